@@ -1,0 +1,2 @@
+/** Unsynchronized reading and writing of byte arrays. */
+package io.millrace.core.bytes;

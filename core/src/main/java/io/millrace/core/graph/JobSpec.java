@@ -1,0 +1,24 @@
+package io.millrace.core.graph;
+
+import java.util.List;
+
+/**
+ * A job as submitted.
+ *
+ * @param id unique among all jobs, and usable as a file name
+ * @param lifecycle names a {@code JobLifecycle}
+ * @param outputs qualified directories that no other live job may write
+ * @param maxRunningAttempts how many of the job's attempts may run at once
+ */
+public record JobSpec(
+    String id,
+    String name,
+    StageGraph graph,
+    Program lifecycle,
+    Environment environment,
+    List<String> outputs,
+    int maxRunningAttempts) {
+  public JobSpec {
+    outputs = List.copyOf(outputs);
+  }
+}

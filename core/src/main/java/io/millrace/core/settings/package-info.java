@@ -1,0 +1,2 @@
+/** The one table of {@code millrace.*} settings. */
+package io.millrace.core.settings;

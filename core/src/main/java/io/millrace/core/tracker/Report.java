@@ -1,0 +1,45 @@
+package io.millrace.core.tracker;
+
+import java.util.List;
+
+/** What a tasktracker tells the jobtracker, in the order it happened. */
+public sealed interface Report {
+  /**
+   * Sent now and then while an attempt runs.
+   *
+   * @param fraction from 0 to 1
+   * @param status the program's own words
+   */
+  record Progress(AttemptId attempt, float fraction, String status, List<Counter> counters)
+      implements Report {}
+
+  /** The attempt has done its work and waits for permission to publish it. */
+  record CommitRequested(AttemptId attempt) implements Report {}
+
+  /** The answer to {@link Command.CloseJob}: the job's scratch files are gone. */
+  record JobClosed(String job) implements Report {}
+
+  /** An attempt's last report, sent after it has cleaned up. Its slot is free. */
+  sealed interface Ended extends Report {
+    AttemptId attempt();
+  }
+
+  /** Never sent before every producer of the attempt's inputs has finished or been skipped. */
+  record Succeeded(AttemptId attempt, String status, List<Counter> counters) implements Ended {}
+
+  /**
+   * The attempt's program failed, or showed no sign of life for too long.
+   *
+   * @param diagnostics the cause and its place, ready to be shown to the user
+   * @param fatal whether the job must fail at once, as when output is half published
+   */
+  record Failed(AttemptId attempt, String diagnostics, boolean fatal) implements Ended {}
+
+  /** The attempt stopped because of a {@link Command.Kill}. */
+  record Killed(AttemptId attempt) implements Ended {}
+
+  /**
+   * The attempt stopped, through no fault of its own, because a producer's pages are unreadable.
+   */
+  record InputLost(AttemptId attempt, AttemptId producer, String diagnostics) implements Ended {}
+}
