@@ -45,7 +45,7 @@ public final class ObjectDecoder<T> {
   }
 
   /** How many of its bytes the latest {@link #decode} left unread. */
-  public int unread() {
+  public int unread() throws IOException {
     return direct ? source.available() : stockBuffer.available();
   }
 }
