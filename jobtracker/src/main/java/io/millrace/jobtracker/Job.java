@@ -1,0 +1,344 @@
+package io.millrace.jobtracker;
+
+import io.millrace.core.graph.JobSpec;
+import io.millrace.core.graph.Payload;
+import io.millrace.core.tracker.AttemptId;
+import io.millrace.core.tracker.AttemptOutcome;
+import io.millrace.core.tracker.Command;
+import io.millrace.core.tracker.JobStatus;
+import io.millrace.core.tracker.Report;
+import io.millrace.core.tracker.TaskStatus;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** A live job's way from setup through its stages to commit or abort, and the slots it holds. */
+final class Job implements JobView {
+  private enum Phase {
+    SETUP,
+    STAGES,
+    COMMIT,
+    /** Waits for killed attempts to end. */
+    STOPPING,
+    ABORT,
+    /** Waits for workers to drop the job's files. */
+    CLOSING,
+    ENDED
+  }
+
+  final JobSpec spec;
+  final WorkerPool pool;
+  final GraphRun graph;
+  private final LongSupplier clock;
+  private final long startMillis;
+  private final Map<AttemptId, Attempt> running = new LinkedHashMap<>();
+  private final Set<LiveWorker> openOn = new LinkedHashSet<>();
+  private Phase phase = Phase.SETUP;
+  private JobStatus.State verdict = JobStatus.State.SUCCEEDED;
+  private String failure = "";
+  private long finishMillis;
+  private boolean setupStarted;
+  private boolean waitsForWorkers = true;
+
+  Job(JobSpec spec, WorkerPool pool, LongSupplier clock, Effects effects) {
+    this.spec = spec;
+    this.pool = pool;
+    this.clock = clock;
+    this.graph = new GraphRun(spec, pool, clock, effects);
+    this.startMillis = clock.getAsLong();
+  }
+
+  /** Moves on as far as the last event allows. Launches nothing. */
+  void advance() {
+    if (phase == Phase.STAGES) {
+      for (EdgeRun edge : graph.settle()) {
+        broadcast(new Command.ReleaseEdge(spec.id(), edge.index));
+      }
+      String cause = graph.log.failure();
+      if (cause != null) {
+        stop(JobStatus.State.FAILED, cause);
+      } else if (graph.isFinished()) {
+        phase = Phase.COMMIT;
+      }
+    }
+    if (phase == Phase.STOPPING && running.isEmpty()) {
+      if (setupStarted) {
+        phase = Phase.ABORT;
+      } else {
+        close();
+      }
+    }
+    if (phase == Phase.ABORT && !waitsForWorkers && !pool.hasWorkers()) {
+      failure += "\nNo tasktracker was left to abort the job, so temporary output may remain.";
+      close();
+    }
+    if (phase == Phase.CLOSING && openOn.isEmpty()) {
+      end();
+    }
+  }
+
+  boolean hasWork(Readiness readiness) {
+    if (phase != Phase.STAGES) {
+      boolean step = phase == Phase.SETUP || phase == Phase.COMMIT || phase == Phase.ABORT;
+      return step && running.isEmpty() && readiness == Readiness.READY;
+    }
+    if (running.size() < spec.maxRunningAttempts()) {
+      for (StageRun stage : graph.stages) {
+        if (stage.hasWork(readiness)) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  /** Needs work and a free slot. Returns false if every task would rather wait for another. */
+  boolean launchOne(Readiness readiness) {
+    if (phase != Phase.STAGES) {
+      setupStarted = true;
+      Attempt step = newAttempt(lifecycleStage(), 0, 0, workerForLifecycle());
+      step.worker.launch(step, Payload.EMPTY);
+      return true;
+    }
+    for (StageRun stage : graph.stages) {
+      Placement.Choice choice =
+          stage.hasWork(readiness) ? stage.placement.choose(clock.getAsLong()) : null;
+      if (choice != null) {
+        Task task = choice.task();
+        Attempt attempt =
+            newAttempt(stage.index, task.index, task.nextAttemptNumber(), choice.worker());
+        stage.start(task, attempt);
+        attempt.worker.launch(attempt, task.input.payload());
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private int lifecycleStage() {
+    if (phase == Phase.ABORT) {
+      return verdict == JobStatus.State.KILLED
+          ? AttemptId.ABORT_KILLED_STAGE
+          : AttemptId.ABORT_FAILED_STAGE;
+    }
+    return phase == Phase.SETUP ? AttemptId.SETUP_STAGE : AttemptId.COMMIT_STAGE;
+  }
+
+  /** One that has the job open has already fetched its files. */
+  private LiveWorker workerForLifecycle() {
+    for (LiveWorker worker : openOn) {
+      if (worker.hasFreeSlot()) {
+        return worker;
+      }
+    }
+    return pool.freeWorkers().iterator().next();
+  }
+
+  private Attempt newAttempt(int stage, int task, int number, LiveWorker worker) {
+    if (openOn.add(worker)) {
+      worker.open(this);
+    }
+    AttemptId id = new AttemptId(spec.id(), stage, task, number);
+    Attempt attempt = new Attempt(id, this, worker, clock.getAsLong());
+    running.put(id, attempt);
+    return attempt;
+  }
+
+  void publishNews() {
+    if (phase == Phase.STAGES) {
+      for (StageRun stage : graph.stages) {
+        stage.feed.publish();
+      }
+    }
+  }
+
+  void commitRequested(Attempt attempt) {
+    if (!attempt.id.isLifecycle()) {
+      graph.stageOf(attempt).requestCommit(attempt);
+    } else if (attempt.stop() == null) {
+      attempt.grantCommit();
+    }
+  }
+
+  void attemptEnded(Attempt attempt, Report.Ended report) {
+    if (!release(attempt)) {
+      return;
+    }
+    if (!attempt.id.isLifecycle()) {
+      graph.attemptEnded(attempt, report);
+    } else if (report instanceof Report.Succeeded) {
+      stepEnded(null);
+    } else {
+      stepEnded(report instanceof Report.Failed failed ? failed.diagnostics() : "It was stopped");
+    }
+  }
+
+  void workerLost(LiveWorker worker, String cause) {
+    openOn.remove(worker);
+    for (Attempt attempt : worker.attempts()) {
+      if (attempt.job != this || !release(attempt)) {
+        continue;
+      }
+      if (!attempt.id.isLifecycle()) {
+        graph.attemptLost(attempt, cause);
+      } else if (phase == Phase.COMMIT) {
+        stop(JobStatus.State.FAILED, "The outcome of the job's commit is unknown. " + cause);
+      } else {
+        stepEnded(cause);
+      }
+    }
+    graph.workerLost(worker);
+  }
+
+  /** Frees an attempt's slot, and says whether its end still matters to the job. */
+  private boolean release(Attempt attempt) {
+    attempt.worker.release(attempt);
+    running.remove(attempt.id);
+    closeIfAbandonedAndIdle();
+    return phase != Phase.ENDED;
+  }
+
+  private void stepEnded(@Nullable String problem) {
+    if (phase == Phase.ABORT) {
+      failure += problem == null ? "" : "\nThe job's abort failed too: " + problem;
+      close();
+    } else if (problem != null) {
+      String step = phase == Phase.SETUP ? "setup" : "commit";
+      stop(JobStatus.State.FAILED, "The job's " + step + " failed: " + problem);
+    } else if (phase == Phase.SETUP) {
+      phase = Phase.STAGES;
+    } else if (phase == Phase.COMMIT) {
+      close();
+    }
+  }
+
+  void closedOn(LiveWorker worker) {
+    openOn.remove(worker);
+  }
+
+  void kill(String reason) {
+    stop(JobStatus.State.KILLED, reason);
+  }
+
+  boolean kill(AttemptId id, boolean countAsFailure) {
+    Attempt attempt = running.get(id);
+    if (attempt == null || id.isLifecycle()) {
+      return false;
+    }
+    Attempt.Charge charge = countAsFailure ? Attempt.Charge.ALWAYS : Attempt.Charge.NEVER;
+    graph.kill(attempt, "A client stopped it", charge);
+    return true;
+  }
+
+  void failFromOutside(String reason) {
+    waitsForWorkers = false;
+    stop(JobStatus.State.FAILED, reason);
+  }
+
+  /** The first cause wins, and a commit that has begun decides for itself. */
+  private void stop(JobStatus.State state, String cause) {
+    if (phase.compareTo(Phase.COMMIT) <= 0 && !isCommitting()) {
+      phase = Phase.STOPPING;
+      verdict = state;
+      failure = cause;
+      String reason = "The job is being stopped";
+      graph.killAll(reason);
+      killRunning(reason);
+    }
+  }
+
+  /** Ends now and without an abort, relying on nothing that is known about the stages. */
+  void abandon(String cause) {
+    if (phase.compareTo(Phase.COMMIT) <= 0) {
+      verdict = JobStatus.State.FAILED;
+      failure = isCommitting() ? "The outcome of the job's commit is unknown. " + cause : cause;
+    }
+    boolean closing = phase == Phase.CLOSING;
+    killRunning(cause);
+    end();
+    if (!closing) {
+      closeIfAbandonedAndIdle();
+    }
+  }
+
+  private void closeIfAbandonedAndIdle() {
+    if (phase == Phase.ENDED && running.isEmpty()) {
+      broadcast(new Command.CloseJob(spec.id()));
+    }
+  }
+
+  private boolean isCommitting() {
+    return phase == Phase.COMMIT && !running.isEmpty();
+  }
+
+  private void killRunning(String reason) {
+    for (Attempt attempt : running.values()) {
+      attempt.kill(reason, Attempt.Charge.NEVER);
+    }
+  }
+
+  private void close() {
+    phase = Phase.CLOSING;
+    broadcast(new Command.CloseJob(spec.id()));
+  }
+
+  private void end() {
+    phase = Phase.ENDED;
+    finishMillis = clock.getAsLong();
+  }
+
+  private void broadcast(Command command) {
+    for (LiveWorker worker : openOn) {
+      worker.send(command);
+    }
+  }
+
+  int runningAttempts() {
+    return running.size();
+  }
+
+  boolean hasEnded() {
+    return phase == Phase.ENDED;
+  }
+
+  @Override
+  public JobStatus status() {
+    List<JobStatus.StageStatus> stages = new ArrayList<>();
+    for (StageRun stage : graph.stages) {
+      stages.add(stage.status());
+    }
+    return new JobStatus(
+        spec.id(),
+        spec.name(),
+        hasEnded() ? verdict : JobStatus.State.RUNNING,
+        startMillis,
+        finishMillis,
+        List.copyOf(stages),
+        hasEnded() ? failure : "");
+  }
+
+  @Override
+  public int stageCount() {
+    return graph.stages.size();
+  }
+
+  @Override
+  public List<TaskStatus> tasksOf(int stage) {
+    List<TaskStatus> tasks = new ArrayList<>();
+    for (Task task : graph.stages.get(stage).tasks) {
+      tasks.add(task.status(hasEnded()));
+    }
+    return Collections.unmodifiableList(tasks);
+  }
+
+  @Override
+  public List<AttemptOutcome> allOutcomes() {
+    return graph.log.outcomes();
+  }
+}

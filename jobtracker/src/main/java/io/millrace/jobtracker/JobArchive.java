@@ -1,0 +1,73 @@
+package io.millrace.jobtracker;
+
+import io.millrace.core.tracker.AttemptOutcome;
+import io.millrace.core.tracker.JobStatus;
+import io.millrace.core.tracker.TaskStatus;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The jobs that ended last, without their specifications. */
+final class JobArchive {
+  static final int MAX_JOBS = 1000;
+
+  /** Bounds the memory that large jobs take, except for the {@link #MIN_JOBS} newest. */
+  private static final int MAX_ENTRIES = 500_000;
+
+  private static final int MIN_JOBS = 10;
+
+  private final Map<String, EndedJob> jobs = new LinkedHashMap<>();
+  private long entries;
+
+  private record EndedJob(
+      JobStatus status, List<List<TaskStatus>> stages, List<AttemptOutcome> allOutcomes)
+      implements JobView {
+    @Override
+    public int stageCount() {
+      return stages.size();
+    }
+
+    @Override
+    public List<TaskStatus> tasksOf(int stage) {
+      return stages.get(stage);
+    }
+
+    long entries() {
+      long count = allOutcomes.size();
+      for (List<TaskStatus> tasks : stages) {
+        count += tasks.size();
+      }
+      return count;
+    }
+  }
+
+  void add(JobView job) {
+    List<List<TaskStatus>> stages = new ArrayList<>();
+    for (int stage = 0; stage < job.stageCount(); stage++) {
+      stages.add(job.tasksOf(stage));
+    }
+    EndedJob ended = new EndedJob(job.status(), stages, List.copyOf(job.allOutcomes()));
+    jobs.put(ended.status.id(), ended);
+    entries += ended.entries();
+    Iterator<EndedJob> oldestFirst = jobs.values().iterator();
+    while (jobs.size() > MAX_JOBS || (entries > MAX_ENTRIES && jobs.size() > MIN_JOBS)) {
+      entries -= oldestFirst.next().entries();
+      oldestFirst.remove();
+    }
+  }
+
+  @Nullable JobView get(String id) {
+    return jobs.get(id);
+  }
+
+  List<JobStatus> statuses() {
+    List<JobStatus> statuses = new ArrayList<>();
+    for (EndedJob job : jobs.values()) {
+      statuses.add(job.status);
+    }
+    return statuses;
+  }
+}

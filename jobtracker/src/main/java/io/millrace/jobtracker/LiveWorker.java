@@ -1,0 +1,85 @@
+package io.millrace.jobtracker;
+
+import io.millrace.core.graph.Payload;
+import io.millrace.core.tracker.AttemptId;
+import io.millrace.core.tracker.Command;
+import io.millrace.core.tracker.Worker;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A registered tasktracker: what fills its slots, and which jobs it has open. */
+final class LiveWorker {
+  final Worker description;
+  final WorkerPool pool;
+  private final Effects effects;
+  private final Map<AttemptId, Attempt> running = new LinkedHashMap<>();
+  private final Map<String, Job> openJobs = new LinkedHashMap<>();
+  private boolean lost;
+
+  LiveWorker(Worker description, WorkerPool pool, Effects effects) {
+    this.description = description;
+    this.pool = pool;
+    this.effects = effects;
+  }
+
+  String host() {
+    return description.host();
+  }
+
+  String rack() {
+    return description.rack();
+  }
+
+  boolean hasFreeSlot() {
+    return !lost && running.size() < description.slots();
+  }
+
+  void send(Command command) {
+    if (!lost) {
+      effects.send(description.id(), command);
+    }
+  }
+
+  void open(Job job) {
+    openJobs.put(job.spec.id(), job);
+    send(new Command.OpenJob(job.spec));
+  }
+
+  /** Forgets a job, and returns it if it was open. */
+  @Nullable Job closed(String job) {
+    return openJobs.remove(job);
+  }
+
+  Collection<Job> openJobs() {
+    return openJobs.values();
+  }
+
+  void launch(Attempt attempt, Payload input) {
+    running.put(attempt.id, attempt);
+    pool.slotsChanged(this);
+    send(new Command.Launch(attempt.id, input));
+  }
+
+  void release(Attempt attempt) {
+    running.remove(attempt.id);
+    pool.slotsChanged(this);
+    pool.stopping.remove(attempt);
+  }
+
+  @Nullable Attempt attempt(AttemptId id) {
+    return running.get(id);
+  }
+
+  List<Attempt> attempts() {
+    return new ArrayList<>(running.values());
+  }
+
+  void markLost() {
+    lost = true;
+    pool.remove(this);
+  }
+}

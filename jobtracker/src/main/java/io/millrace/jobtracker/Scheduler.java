@@ -1,0 +1,219 @@
+package io.millrace.jobtracker;
+
+import static com.google.common.base.Preconditions.checkState;
+
+import io.millrace.core.graph.Isolation;
+import io.millrace.core.graph.JobSpec;
+import io.millrace.core.tracker.AttemptId;
+import io.millrace.core.tracker.JobStatus;
+import io.millrace.core.tracker.Report;
+import io.millrace.core.tracker.Worker;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The jobtracker's state machine: one method an event, for one thread. The work of an event grows
+ * with the jobs and stages that are live, and with the tasks it changes, but not with the others.
+ */
+final class Scheduler {
+  private final LongSupplier clock;
+  private final Effects effects;
+  private final Map<String, LiveWorker> workers = new LinkedHashMap<>();
+  private final WorkerPool sharedPool = new WorkerPool();
+  private final Map<String, WorkerPool> dedicatedPools = new LinkedHashMap<>();
+  private final Map<String, Job> liveJobs = new LinkedHashMap<>();
+  private final JobArchive archive = new JobArchive();
+
+  Scheduler(LongSupplier clock, Effects effects) {
+    this.clock = clock;
+    this.effects = effects;
+  }
+
+  JobStatus submit(JobSpec spec) throws IOException {
+    checkAdmissible(spec);
+    boolean dedicated = spec.environment().isolation() == Isolation.PROCESS;
+    Job job = new Job(spec, poolOf(dedicated ? spec.id() : null), clock, effects);
+    liveJobs.put(spec.id(), job);
+    job.pool.add(job);
+    proceed(job);
+    return job.status();
+  }
+
+  private void checkAdmissible(JobSpec spec) throws IOException {
+    if (job(spec.id()) != null) {
+      throw new IOException("The job id " + spec.id() + " is taken");
+    }
+    if (spec.maxRunningAttempts() < 1) {
+      throw new IOException(
+          "Job "
+              + spec.id()
+              + " cannot run with "
+              + spec.maxRunningAttempts()
+              + " attempts at once");
+    }
+    for (Job other : liveJobs.values()) {
+      for (String output : spec.outputs()) {
+        if (other.spec.outputs().contains(output)) {
+          throw new IOException(
+              "Output directory " + output + " is being written by job " + other.spec.id());
+        }
+      }
+    }
+  }
+
+  void register(Worker description) {
+    checkState(!workers.containsKey(description.id()), "%s registered twice", description.id());
+    LiveWorker worker = new LiveWorker(description, poolOf(description.dedicatedJob()), effects);
+    workers.put(description.id(), worker);
+    worker.pool.add(worker);
+    FairShare.fillSlots(worker.pool);
+  }
+
+  void workerLost(String workerId, String reason) {
+    LiveWorker worker = workers.remove(workerId);
+    if (worker == null) {
+      return;
+    }
+    worker.markLost();
+    String cause = "Tasktracker " + workerId + " on " + worker.host() + " was lost: " + reason;
+    for (Job job : worker.openJobs()) {
+      job.workerLost(worker, cause);
+    }
+    for (Job job : new ArrayList<>(worker.pool.jobs())) {
+      advance(job);
+    }
+    FairShare.fillSlots(worker.pool);
+    forgetIdlePool(worker.description.dedicatedJob());
+  }
+
+  /** Ignores what comes from a lost worker, or concerns an attempt that the worker does not run. */
+  void report(String workerId, Report report) {
+    LiveWorker worker = workers.get(workerId);
+    if (worker == null) {
+      return;
+    }
+    if (report instanceof Report.Progress progress) {
+      Attempt attempt = worker.attempt(progress.attempt());
+      if (attempt != null) {
+        attempt.progress = progress;
+      }
+    } else if (report instanceof Report.Ended ended) {
+      Attempt attempt = worker.attempt(ended.attempt());
+      if (attempt != null) {
+        attempt.job.attemptEnded(attempt, ended);
+        proceed(attempt.job);
+      }
+    } else if (report instanceof Report.CommitRequested request) {
+      Attempt attempt = worker.attempt(request.attempt());
+      if (attempt != null) {
+        attempt.job.commitRequested(attempt);
+        proceed(attempt.job);
+      }
+    } else {
+      Job job = worker.closed(((Report.JobClosed) report).job());
+      if (job != null) {
+        job.closedOn(worker);
+        advance(job);
+      }
+    }
+  }
+
+  void wake() {
+    FairShare.fillSlots(sharedPool);
+    for (WorkerPool pool : dedicatedPools.values()) {
+      FairShare.fillSlots(pool);
+    }
+  }
+
+  void kill(String jobId, String reason) {
+    Job job = liveJobs.get(jobId);
+    if (job != null) {
+      job.kill(reason);
+      proceed(job);
+    }
+  }
+
+  boolean kill(AttemptId attempt, boolean countAsFailure) {
+    Job job = liveJobs.get(attempt.job());
+    if (job == null || !job.kill(attempt, countAsFailure)) {
+      return false;
+    }
+    proceed(job);
+    return true;
+  }
+
+  void fail(String jobId, String reason) {
+    Job job = liveJobs.get(jobId);
+    if (job != null) {
+      job.failFromOutside(reason);
+      proceed(job);
+    }
+  }
+
+  /** Ends every live job at once, for when reports will not come or the state is in doubt. */
+  void abandonJobs(String reason) {
+    for (Job job : new ArrayList<>(liveJobs.values())) {
+      job.abandon(reason);
+      retire(job);
+    }
+  }
+
+  @Nullable JobView job(String id) {
+    Job live = liveJobs.get(id);
+    return live != null ? live : archive.get(id);
+  }
+
+  List<JobStatus> jobs() {
+    List<JobStatus> all = archive.statuses();
+    for (Job job : liveJobs.values()) {
+      all.add(job.status());
+    }
+    return all;
+  }
+
+  List<Worker> workers() {
+    List<Worker> all = new ArrayList<>();
+    for (LiveWorker worker : workers.values()) {
+      all.add(worker.description);
+    }
+    return all;
+  }
+
+  private void proceed(Job job) {
+    advance(job);
+    FairShare.fillSlots(job.pool);
+  }
+
+  private void advance(Job job) {
+    job.advance();
+    if (job.hasEnded() && liveJobs.get(job.spec.id()) == job) {
+      retire(job);
+    }
+  }
+
+  private void retire(Job job) {
+    archive.add(job);
+    liveJobs.remove(job.spec.id());
+    job.pool.remove(job);
+    forgetIdlePool(job.spec.id());
+    effects.jobEnded(job.status());
+  }
+
+  private WorkerPool poolOf(@Nullable String dedicatedJob) {
+    return dedicatedJob == null
+        ? sharedPool
+        : dedicatedPools.computeIfAbsent(dedicatedJob, job -> new WorkerPool());
+  }
+
+  private void forgetIdlePool(@Nullable String dedicatedJob) {
+    WorkerPool pool = dedicatedPools.get(dedicatedJob);
+    if (pool != null && !pool.hasWorkers() && pool.jobs().isEmpty()) {
+      dedicatedPools.remove(dedicatedJob);
+    }
+  }
+}

@@ -1,0 +1,84 @@
+package io.millrace.jobtracker;
+
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Workers and the jobs that may use them: all that are shared, or those of one process job. */
+final class WorkerPool {
+  /** Attempts that were told to stop, whose slots will soon be free. */
+  final Set<Attempt> stopping = new HashSet<>();
+
+  // Both sets put what was used last at the end, so that work goes round.
+  private final Set<LiveWorker> free = new LinkedHashSet<>();
+  private final Set<Job> jobs = new LinkedHashSet<>();
+  private final Tally hosts = new Tally();
+  private final Tally racks = new Tally();
+
+  void add(LiveWorker worker) {
+    count(worker, 1);
+  }
+
+  void remove(LiveWorker worker) {
+    count(worker, -1);
+  }
+
+  /** Adds a job, or sends it to the back of the line. */
+  void add(Job job) {
+    jobs.remove(job);
+    jobs.add(job);
+  }
+
+  void remove(Job job) {
+    jobs.remove(job);
+  }
+
+  private void count(LiveWorker worker, int change) {
+    slotsChanged(worker);
+    boolean hostCameOrWent = hosts.add(worker.host(), change);
+    boolean rackCameOrWent = racks.add(worker.rack(), change);
+    for (Job job : jobs) {
+      for (StageRun stage : job.graph.stages) {
+        if (hostCameOrWent) {
+          stage.pending.hostChanged(worker.host());
+        }
+        if (rackCameOrWent) {
+          stage.pending.rackChanged(worker.rack());
+        }
+      }
+    }
+  }
+
+  void slotsChanged(LiveWorker worker) {
+    free.remove(worker);
+    if (worker.hasFreeSlot()) {
+      free.add(worker);
+    }
+  }
+
+  Collection<Job> jobs() {
+    return jobs;
+  }
+
+  Collection<LiveWorker> freeWorkers() {
+    return free;
+  }
+
+  boolean hasFreeSlot() {
+    return !free.isEmpty();
+  }
+
+  boolean hasWorkers() {
+    return !hosts.isEmpty();
+  }
+
+  boolean hasWorkerOn(List<String> hostNames) {
+    return hosts.containsAny(hostNames);
+  }
+
+  boolean hasWorkerIn(List<String> rackNames) {
+    return racks.containsAny(rackNames);
+  }
+}
