@@ -1,0 +1,2 @@
+/** Hadoop's local file system without its child processes, and with faster streams. */
+package io.millrace.hdfsio.local;
