@@ -19,6 +19,8 @@
     <module>jobtracker</module>
     <module>cluster</module>
     <module>mapreduce-api</module>
+    <module>examples</module>
+    <module>cli</module>
   </modules>
 
   <properties>
@@ -268,6 +270,33 @@
                 <goals>
                   <goal>check</goal>
                 </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- For the launcher's builds. Unlike -DskipTests, this fetches no mini clusters. -->
+    <profile>
+      <id>untested</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>default-testCompile</id>
+                <phase>none</phase>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>default-test</id>
+                <phase>none</phase>
               </execution>
             </executions>
           </plugin>

@@ -1,0 +1,2 @@
+/** Programs to copy. {@code bin/millrace example NAME} runs one. */
+package io.millrace.examples;
