@@ -29,7 +29,7 @@ final class FairShare {
     while (pool.hasFreeSlot() && !line.isEmpty()) {
       Job poorest = line.get(0);
       for (Job job : line) {
-        if (job.runningAttempts() < poorest.runningAttempts()) {
+        if (job.footprint.slots() < poorest.footprint.slots()) {
           poorest = job;
         }
       }

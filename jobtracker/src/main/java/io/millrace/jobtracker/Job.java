@@ -10,15 +10,11 @@ import io.millrace.core.tracker.Report;
 import io.millrace.core.tracker.TaskStatus;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** A live job's way from setup through its stages to commit or abort, and the slots it holds. */
+/** A live job's way from setup through its stages to commit or abort. */
 final class Job implements JobView {
   private enum Phase {
     SETUP,
@@ -35,10 +31,9 @@ final class Job implements JobView {
   final JobSpec spec;
   final WorkerPool pool;
   final GraphRun graph;
+  final JobFootprint footprint = new JobFootprint(this);
   private final LongSupplier clock;
   private final long startMillis;
-  private final Map<AttemptId, Attempt> running = new LinkedHashMap<>();
-  private final Set<LiveWorker> openOn = new LinkedHashSet<>();
   private Phase phase = Phase.SETUP;
   private JobStatus.State verdict = JobStatus.State.SUCCEEDED;
   private String failure = "";
@@ -58,7 +53,7 @@ final class Job implements JobView {
   void advance() {
     if (phase == Phase.STAGES) {
       for (EdgeRun edge : graph.settle()) {
-        broadcast(new Command.ReleaseEdge(spec.id(), edge.index));
+        footprint.broadcast(new Command.ReleaseEdge(spec.id(), edge.index));
       }
       String cause = graph.log.failure();
       if (cause != null) {
@@ -67,7 +62,7 @@ final class Job implements JobView {
         phase = Phase.COMMIT;
       }
     }
-    if (phase == Phase.STOPPING && running.isEmpty()) {
+    if (phase == Phase.STOPPING && footprint.isIdle()) {
       if (setupStarted) {
         phase = Phase.ABORT;
       } else {
@@ -78,7 +73,7 @@ final class Job implements JobView {
       failure += "\nNo tasktracker was left to abort the job, so temporary output may remain.";
       close();
     }
-    if (phase == Phase.CLOSING && openOn.isEmpty()) {
+    if (phase == Phase.CLOSING && footprint.isClosedEverywhere()) {
       end();
     }
   }
@@ -86,9 +81,9 @@ final class Job implements JobView {
   boolean hasWork(Readiness readiness) {
     if (phase != Phase.STAGES) {
       boolean step = phase == Phase.SETUP || phase == Phase.COMMIT || phase == Phase.ABORT;
-      return step && running.isEmpty() && readiness == Readiness.READY;
+      return step && footprint.isIdle() && readiness == Readiness.READY;
     }
-    if (running.size() < spec.maxRunningAttempts()) {
+    if (footprint.slots() < spec.maxRunningAttempts()) {
       for (StageRun stage : graph.stages) {
         if (stage.hasWork(readiness)) {
           return true;
@@ -100,19 +95,20 @@ final class Job implements JobView {
 
   /** Needs work and a free slot. Returns false if every task would rather wait for another. */
   boolean launchOne(Readiness readiness) {
+    long now = clock.getAsLong();
     if (phase != Phase.STAGES) {
       setupStarted = true;
-      Attempt step = newAttempt(lifecycleStage(), 0, 0, workerForLifecycle());
+      AttemptId id = new AttemptId(spec.id(), lifecycleStage(), 0, 0);
+      Attempt step = footprint.newAttempt(id, footprint.freeWorker(), now);
       step.worker.launch(step, Payload.EMPTY);
       return true;
     }
     for (StageRun stage : graph.stages) {
-      Placement.Choice choice =
-          stage.hasWork(readiness) ? stage.placement.choose(clock.getAsLong()) : null;
+      Placement.Choice choice = stage.hasWork(readiness) ? stage.placement.choose(now) : null;
       if (choice != null) {
         Task task = choice.task();
-        Attempt attempt =
-            newAttempt(stage.index, task.index, task.nextAttemptNumber(), choice.worker());
+        AttemptId id = new AttemptId(spec.id(), stage.index, task.index, task.nextAttemptNumber());
+        Attempt attempt = footprint.newAttempt(id, choice.worker(), now);
         stage.start(task, attempt);
         attempt.worker.launch(attempt, task.input.payload());
         return true;
@@ -128,26 +124,6 @@ final class Job implements JobView {
           : AttemptId.ABORT_FAILED_STAGE;
     }
     return phase == Phase.SETUP ? AttemptId.SETUP_STAGE : AttemptId.COMMIT_STAGE;
-  }
-
-  /** One that has the job open has already fetched its files. */
-  private LiveWorker workerForLifecycle() {
-    for (LiveWorker worker : openOn) {
-      if (worker.hasFreeSlot()) {
-        return worker;
-      }
-    }
-    return pool.freeWorkers().iterator().next();
-  }
-
-  private Attempt newAttempt(int stage, int task, int number, LiveWorker worker) {
-    if (openOn.add(worker)) {
-      worker.open(this);
-    }
-    AttemptId id = new AttemptId(spec.id(), stage, task, number);
-    Attempt attempt = new Attempt(id, this, worker, clock.getAsLong());
-    running.put(id, attempt);
-    return attempt;
   }
 
   void publishNews() {
@@ -180,7 +156,7 @@ final class Job implements JobView {
   }
 
   void workerLost(LiveWorker worker, String cause) {
-    openOn.remove(worker);
+    footprint.leave(worker);
     for (Attempt attempt : worker.attempts()) {
       if (attempt.job != this || !release(attempt)) {
         continue;
@@ -198,8 +174,7 @@ final class Job implements JobView {
 
   /** Frees an attempt's slot, and says whether its end still matters to the job. */
   private boolean release(Attempt attempt) {
-    attempt.worker.release(attempt);
-    running.remove(attempt.id);
+    footprint.release(attempt);
     closeIfAbandonedAndIdle();
     return phase != Phase.ENDED;
   }
@@ -218,16 +193,12 @@ final class Job implements JobView {
     }
   }
 
-  void closedOn(LiveWorker worker) {
-    openOn.remove(worker);
-  }
-
   void kill(String reason) {
     stop(JobStatus.State.KILLED, reason);
   }
 
   boolean kill(AttemptId id, boolean countAsFailure) {
-    Attempt attempt = running.get(id);
+    Attempt attempt = footprint.attempt(id);
     if (attempt == null || id.isLifecycle()) {
       return false;
     }
@@ -249,7 +220,7 @@ final class Job implements JobView {
       failure = cause;
       String reason = "The job is being stopped";
       graph.killAll(reason);
-      killRunning(reason);
+      footprint.killAll(reason);
     }
   }
 
@@ -260,7 +231,7 @@ final class Job implements JobView {
       failure = isCommitting() ? "The outcome of the job's commit is unknown. " + cause : cause;
     }
     boolean closing = phase == Phase.CLOSING;
-    killRunning(cause);
+    footprint.killAll(cause);
     end();
     if (!closing) {
       closeIfAbandonedAndIdle();
@@ -268,39 +239,23 @@ final class Job implements JobView {
   }
 
   private void closeIfAbandonedAndIdle() {
-    if (phase == Phase.ENDED && running.isEmpty()) {
-      broadcast(new Command.CloseJob(spec.id()));
+    if (phase == Phase.ENDED && footprint.isIdle()) {
+      footprint.broadcast(new Command.CloseJob(spec.id()));
     }
   }
 
   private boolean isCommitting() {
-    return phase == Phase.COMMIT && !running.isEmpty();
-  }
-
-  private void killRunning(String reason) {
-    for (Attempt attempt : running.values()) {
-      attempt.kill(reason, Attempt.Charge.NEVER);
-    }
+    return phase == Phase.COMMIT && !footprint.isIdle();
   }
 
   private void close() {
     phase = Phase.CLOSING;
-    broadcast(new Command.CloseJob(spec.id()));
+    footprint.broadcast(new Command.CloseJob(spec.id()));
   }
 
   private void end() {
     phase = Phase.ENDED;
     finishMillis = clock.getAsLong();
-  }
-
-  private void broadcast(Command command) {
-    for (LiveWorker worker : openOn) {
-      worker.send(command);
-    }
-  }
-
-  int runningAttempts() {
-    return running.size();
   }
 
   boolean hasEnded() {

@@ -84,7 +84,10 @@ final class Lineage {
       return false;
     }
     for (Attempt attempt : new ArrayList<>(producer.sites.lost())) {
-      withdraw(producer, attempt, "Its pages were lost with " + attempt.worker.description.id());
+      withdraw(
+          producer,
+          attempt,
+          "Its pages were lost with tasktracker " + attempt.worker.description.id());
     }
     return true;
   }

@@ -117,7 +117,7 @@ final class Scheduler {
     } else {
       Job job = worker.closed(((Report.JobClosed) report).job());
       if (job != null) {
-        job.closedOn(worker);
+        job.footprint.leave(worker);
         advance(job);
       }
     }

@@ -130,6 +130,10 @@ final class StageRun {
 
   void grantCommits() {
     if (!awaitingCommit.isEmpty() && readiness() == Readiness.READY) {
+      // A worker hears that the producers have finished before it may act on that.
+      for (EdgeRun edge : inputs) {
+        edge.producer.feed.publish();
+      }
       for (Attempt attempt : new ArrayList<>(awaitingCommit)) {
         awaitingCommit.remove(attempt);
         committing.add(attempt);
