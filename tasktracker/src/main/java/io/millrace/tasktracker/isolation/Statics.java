@@ -1,0 +1,121 @@
+package io.millrace.tasktracker.isolation;
+
+import io.millrace.tasktracker.isolation.Snapshot.OpaqueException;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import org.jspecify.annotations.Nullable;
+
+/** Tells whether the static state of one loader's classes is still what a new JVM would have. */
+final class Statics {
+  private final JobClassPath classPath;
+  private final Map<Class<?>, ClassFile> withInitializer = new ConcurrentHashMap<>();
+  private final Queue<Class<?>> withoutInitializer = new ConcurrentLinkedQueue<>();
+  private final Map<Class<?>, Snapshot> initialized = new ConcurrentHashMap<>();
+
+  /** By key class. Empty for a comparator whose state cannot be seen. */
+  private final Map<Object, Optional<Snapshot>> comparators = new ConcurrentHashMap<>();
+
+  private volatile @Nullable String spoiled;
+
+  Statics(JobClassPath classPath) {
+    this.classPath = classPath;
+  }
+
+  void defined(Class<?> type, ClassFile file) {
+    if (file.member(ClassFile.INITIALIZER) != null) {
+      withInitializer.put(type, file);
+    } else if (file.hasStaticVariables()) {
+      withoutInitializer.add(type);
+    }
+  }
+
+  /** Called as the last step of a class's initializer, which it must never fail. */
+  void initialized(Class<?> type) {
+    if (spoiled != null) {
+      return;
+    }
+    try {
+      initialized.put(type, Snapshot.ofStatics(type));
+      for (Map.Entry<Object, Object> defined :
+          Registries.comparatorsOf(type.getClassLoader()).entrySet()) {
+        if (!comparators.containsKey(defined.getKey())) {
+          comparators.put(defined.getKey(), snapshotIfVisible(defined.getValue()));
+        }
+      }
+    } catch (OpaqueException e) {
+      spoil(type.getName() + " holds " + e.getMessage());
+    } catch (RuntimeException | LinkageError e) {
+      spoil("the statics of " + type.getName() + " cannot be read: " + e);
+    }
+  }
+
+  private static Optional<Snapshot> snapshotIfVisible(Object comparator) {
+    try {
+      return Optional.of(Snapshot.ofObject(comparator));
+    } catch (OpaqueException e) {
+      return Optional.empty();
+    }
+  }
+
+  void spoil(String reason) {
+    spoiled = reason;
+  }
+
+  boolean isSpoiled() {
+    return spoiled != null;
+  }
+
+  /**
+   * Why another attempt must not use these classes. The fields of a registered comparator count
+   * only between jobs: they are scratch space, or were derived from the job's configuration.
+   */
+  Optional<String> whyUsed(boolean sameJob) {
+    try {
+      String reason = spoiled != null ? spoiled : findChange(sameJob);
+      return Optional.ofNullable(reason != null ? reason : spoiled);
+    } catch (OpaqueException | RuntimeException | LinkageError e) {
+      return Optional.of("statics cannot be read: " + e);
+    }
+  }
+
+  private @Nullable String findChange(boolean sameJob) throws OpaqueException {
+    for (Class<?> type : withoutInitializer) {
+      if (mayBeInitialized(type) && !Snapshot.holdsDefaults(type)) {
+        return "a static of " + type.getName() + " was set";
+      }
+    }
+    for (Map.Entry<Class<?>, Snapshot> entry : initialized.entrySet()) {
+      String name = entry.getKey().getName();
+      if (!entry.getValue().isUnchanged()) {
+        return "a static of " + name + " changed";
+      }
+      ClassFile file = withInitializer.get(entry.getKey());
+      Optional<String> doubt =
+          file == null ? Optional.of("is unknown") : classPath.whyUnrepeatable(file);
+      if (doubt.isPresent()) {
+        return "the initializer of " + name + " " + doubt.get();
+      }
+    }
+    if (!sameJob) {
+      for (Map.Entry<Object, Optional<Snapshot>> entry : comparators.entrySet()) {
+        if (entry.getValue().isEmpty() || !entry.getValue().get().isUnchanged()) {
+          return "the comparator of " + entry.getKey() + " has state from another job";
+        }
+      }
+    }
+    return null;
+  }
+
+  /** Reading a field would otherwise run an initializer that the task never asked for. */
+  private boolean mayBeInitialized(Class<?> type) {
+    for (Class<?> above = type.getSuperclass(); above != null; above = above.getSuperclass()) {
+      if (withInitializer.containsKey(above) && !initialized.containsKey(above)) {
+        return false;
+      }
+    }
+    return true;
+  }
+}
