@@ -89,6 +89,9 @@ final class BufferedInput extends FSInputStream implements StreamCapabilities {
   private boolean fill() throws IOException {
     long position = getPos();
     int lead = (int) (position % chunkSize);
+    if (lead > 0 && position >= lengthUpTo(position + 1)) {
+      return false;
+    }
     long start = position - lead;
     // A file may have grown, or be a device that has no length.
     long rest = position > knownLength ? fillSize : knownLength - start;
