@@ -29,6 +29,7 @@
     <hadoop.version>3.5.0</hadoop.version>
     <hadoop.tools.version>3.4.2</hadoop.tools.version>
     <asm.version>9.11.1</asm.version>
+    <excluded.tests>**/*SlowTest.java, **/*SlowIT.java</excluded.tests>
   </properties>
 
   <dependencyManagement>
@@ -166,6 +167,10 @@
           <version>3.5.4</version>
           <configuration>
             <argLine>-Xmx2g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+            <excludes>
+              <exclude>**/*$*</exclude>
+              <exclude>${excluded.tests}</exclude>
+            </excludes>
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
             <forkedProcessTimeoutInSeconds>1200</forkedProcessTimeoutInSeconds>
             <systemPropertyVariables>
@@ -302,6 +307,21 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+
+    <!-- Adds the long suites: test classes whose names end in SlowTest or SlowIT. -->
+    <profile>
+      <id>slow</id>
+      <properties>
+        <excluded.tests>none</excluded.tests>
+      </properties>
+    </profile>
+
+    <profile>
+      <id>benchmarks</id>
+      <modules>
+        <module>benchmarks</module>
+      </modules>
     </profile>
   </profiles>
 </project>

@@ -1,0 +1,27 @@
+package io.millrace.benchmarks.workload;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The files that a job's tasks wrote. */
+final class PartFiles {
+  private PartFiles() {}
+
+  /** In order of name. Refuses an output that was not committed, or has none. */
+  static List<Path> of(Path output) throws IOException {
+    if (!Files.exists(output.resolve("_SUCCESS"))) {
+      throw new IOException("no _SUCCESS in " + output);
+    }
+    try (Stream<Path> files = Files.list(output)) {
+      List<Path> parts =
+          files.filter(file -> file.getFileName().toString().startsWith("part-")).sorted().toList();
+      if (parts.isEmpty()) {
+        throw new IOException("no part files in " + output);
+      }
+      return parts;
+    }
+  }
+}
