@@ -38,7 +38,7 @@ final class ConfiguredClasses {
 
   private static boolean isDefault(Configuration job, String key) {
     String[] sources = job.getPropertySources(key);
-    return sources != null && sources.length == 1 && sources[0].endsWith("-default.xml");
+    return sources != null && sources.length > 0 && sources[0].endsWith("-default.xml");
   }
 
   /** A Java name with a capital letter in it. */

@@ -6,6 +6,7 @@ import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -42,10 +43,21 @@ final class Reachability {
           "writeObject",
           "readResolve",
           "writeReplace");
-  private static final String TOOL_RUN = "run([Ljava/lang/String;)I";
+
+  /** Methods that Hadoop calls in the driver only. */
+  private static final NameList CLIENT_SIDE =
+      new NameList("run([Ljava/lang/String;)I getSplits( checkOutputSpecs(");
 
   /** A reached method's reference to a shared class or member, or to a string. */
-  record Use(Member user, Reference target) {}
+  record Use(Member user, Reference target) {
+    /** The start of a sentence: who uses what. */
+    String describe() {
+      return user
+          + " uses "
+          + target.owner().replace('/', '.')
+          + (target.isMember() && !target.name().equals("<init>") ? "." + target.name() : "");
+    }
+  }
 
   /** A reached method's access to one of the job's static fields. */
   record Access(Member user, Member field, int offset) {}
@@ -59,6 +71,7 @@ final class Reachability {
 
   private final JobClasses classes;
   private final boolean wholeTask;
+  private final Map<String, Use> firstUses = new LinkedHashMap<>();
   private final Set<Member> reached = new HashSet<>();
   private final Set<ClassFile> instantiated = new HashSet<>();
   private final Set<String> called = new HashSet<>();
@@ -87,12 +100,42 @@ final class Reachability {
     return code;
   }
 
+  /** A reached class that extends or implements a type in the list. */
+  @Nullable ClassFile findSubtype(NameList supertypes) {
+    for (ClassFile type : types) {
+      for (String supertype : type.supertypes) {
+        if (supertypes.matches(supertype)) {
+          return type;
+        }
+      }
+    }
+    return null;
+  }
+
+  /** The first use of a shared class or member in the list. */
+  @Nullable Use findUse(NameList targets) {
+    for (Map.Entry<String, Use> use : firstUses.entrySet()) {
+      if (targets.matches(use.getKey())) {
+        return use.getValue();
+      }
+    }
+    return null;
+  }
+
+  private void use(Member user, Reference target) {
+    Use use = new Use(user, target);
+    uses.add(use);
+    if (target.kind() != Kind.STRING) {
+      firstUses.putIfAbsent(target.qualified(), use);
+    }
+  }
+
   boolean isComplete() {
     return types.size() <= MAX_CLASSES;
   }
 
   /** The nearest shared classes and interfaces above {@code type}, its superclass's first. */
-  List<String> sharedSupertypes(ClassFile type) {
+  private List<String> sharedSupertypes(ClassFile type) {
     List<String> shared = new ArrayList<>();
     for (ClassFile own : hierarchy(type)) {
       for (String supertype : own.supertypes) {
@@ -138,7 +181,7 @@ final class Reachability {
     ClassFile owner =
         kind == Kind.STRING ? classNamedBy(reference.owner()) : classes.find(reference.owner());
     if (owner == null) {
-      uses.add(new Use(user, reference));
+      use(user, reference);
     } else if (reference.isMember()) {
       visitMember(user, reference, owner);
     } else if (kind == Kind.NEW) {
@@ -173,7 +216,7 @@ final class Reachability {
         superclass = type.superclass();
       }
     }
-    uses.add(new Use(user, reference.inheritedFrom(superclass)));
+    use(user, reference.inheritedFrom(superclass));
   }
 
   private void construct(ClassFile type) {
@@ -210,7 +253,7 @@ final class Reachability {
     boolean visible = (method.access & (Modifier.PUBLIC | Modifier.PROTECTED)) != 0;
     if (called.contains(signature)
         || ALWAYS_CALLABLE.contains(method.name)
-        || (calledBack && visible && !signature.equals(TOOL_RUN))) {
+        || (calledBack && visible && !CLIENT_SIDE.matches(signature))) {
       reach(method);
     } else {
       uncalled.computeIfAbsent(signature, unused -> new ArrayList<>()).add(method);

@@ -1,6 +1,8 @@
 package io.millrace.tasktracker.isolation;
 
 import io.millrace.tasktracker.isolation.Snapshot.OpaqueException;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
@@ -15,8 +17,9 @@ final class Statics {
   private final Queue<Class<?>> withoutInitializer = new ConcurrentLinkedQueue<>();
   private final Map<Class<?>, Snapshot> initialized = new ConcurrentHashMap<>();
 
-  /** By key class. Empty for a comparator whose state cannot be seen. */
-  private final Map<Object, Optional<Snapshot>> comparators = new ConcurrentHashMap<>();
+  /** The registered comparators. Empty for one that the next job must not inherit in any state. */
+  private final Map<Object, Optional<Snapshot>> comparators =
+      Collections.synchronizedMap(new IdentityHashMap<>());
 
   private volatile @Nullable String spoiled;
 
@@ -41,8 +44,13 @@ final class Statics {
       initialized.put(type, Snapshot.ofStatics(type));
       for (Map.Entry<Object, Object> defined :
           Registries.comparatorsOf(type.getClassLoader()).entrySet()) {
-        if (!comparators.containsKey(defined.getKey())) {
-          comparators.put(defined.getKey(), snapshotIfVisible(defined.getValue()));
+        if (!comparators.containsKey(defined.getValue())) {
+          // Unless the key class registers it itself, another job may use the key without it.
+          comparators.put(
+              defined.getValue(),
+              type.equals(defined.getKey())
+                  ? snapshotIfVisible(defined.getValue())
+                  : Optional.empty());
         }
       }
     } catch (OpaqueException e) {
@@ -102,7 +110,7 @@ final class Statics {
     if (!sameJob) {
       for (Map.Entry<Object, Optional<Snapshot>> entry : comparators.entrySet()) {
         if (entry.getValue().isEmpty() || !entry.getValue().get().isUnchanged()) {
-          return "the comparator of " + entry.getKey() + " has state from another job";
+          return "the comparator " + entry.getKey().getClass().getName() + " is another job's";
         }
       }
     }

@@ -75,6 +75,12 @@ public class LoaderReuseTest {
       },
       {"registered comparator", Kept.ALWAYS, KEY.formatted(""), COMPARE},
       {"comparator with state", Kept.WITHIN_A_JOB, KEY.formatted("calls++;"), COMPARE},
+      {
+        "comparator that its key does not register",
+        Kept.WITHIN_A_JOB,
+        "static class Key extends IntWritable {} static class Order extends IntWritable.Comparator {} static { WritableComparator.define(Key.class, new Order()); }",
+        ""
+      },
       {"counter", Kept.NEVER, "static int n;", "n++;"},
       {"reused text", Kept.NEVER, "static final Text WORD = new Text();", "WORD.set(\"a\");"},
       {
