@@ -121,6 +121,11 @@ final class ProcessCode {
         }
       }
     }
+    // Avro's own input and output formats make a data model for each task.
+    if (target.owner().startsWith("org/apache/avro/reflect/")
+        && !use.user().owner().name.startsWith("org/apache/avro/")) {
+      return "uses Avro's reflection, which remembers classes by name for the whole JVM";
+    }
     if (isRegistration(target) && !registersOnlyOwnClasses(use.user(), code)) {
       return "may register a comparator or factory for a class that other jobs use";
     }

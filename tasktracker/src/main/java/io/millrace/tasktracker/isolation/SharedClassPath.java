@@ -46,16 +46,25 @@ final class SharedClassPath {
     // Hadoop's, which the user has repeated.
     Set<Path> unseen = new HashSet<>(userEntries);
     int to = jvmEntries.size();
-    while (to > 0 && unseen.remove(jvmEntries.get(to - 1))) {
-      userOnly.add(jvmEntries.get(--to));
+    while (to > 0 && stepOver(jvmEntries.get(to - 1), unseen)) {
+      to--;
     }
     int from = 0;
-    while (from < to && unseen.remove(jvmEntries.get(from))) {
-      userOnly.add(jvmEntries.get(from++));
+    while (from < to && stepOver(jvmEntries.get(from), unseen)) {
+      from++;
     }
     for (Path inner : jvmEntries.subList(from, to)) {
       userOnly.remove(inner);
     }
+  }
+
+  /** False at a jar that is not the user's, which is where Hadoop's part begins. */
+  private boolean stepOver(Path entry, Set<Path> unseen) {
+    if (unseen.remove(entry)) {
+      userOnly.add(entry);
+      return true;
+    }
+    return !entry.toFile().isFile() && !userOnly.contains(entry);
   }
 
   static List<Path> jvmEntries() {

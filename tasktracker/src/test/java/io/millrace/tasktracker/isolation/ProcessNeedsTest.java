@@ -191,6 +191,18 @@ public class ProcessNeedsTest {
   }
 
   @Test
+  public void avroNeedsAProcessForRecordClassesButNotForGenericRecords() throws Exception {
+    assertSays(
+        code(
+            "abstract static class Row extends org.apache.avro.specific.SpecificRecordBase {}",
+            "Object o = null; Row row = (Row) o;",
+            false),
+        "job.Task$Row");
+    assertSays(code("", "org.apache.avro.reflect.ReflectData.get();", false), "Avro's reflection");
+    assertThat(code("", "new org.apache.avro.generic.GenericData.Record(null);", false)).isEmpty();
+  }
+
+  @Test
   public void aFileSystemThatOnlyTheJobJarProvidesNeedsAProcess() throws Exception {
     Map<String, byte[]> entries =
         new HashMap<>(

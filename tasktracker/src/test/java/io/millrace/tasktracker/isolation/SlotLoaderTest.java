@@ -157,8 +157,11 @@ public class SlotLoaderTest {
     Path hadoop = entryOf(Text.class);
     Path guava = entryOf(Strings.class);
     String guavaClass = "com/google/common/base/Strings.class";
+    Path conf = folder.getRoot().toPath();
 
-    assertThat(new SharedClassPath(List.of(hadoop, guava), List.of(guava), false).wins(guavaClass))
+    assertThat(
+            new SharedClassPath(List.of(hadoop, guava, conf), List.of(guava), false)
+                .wins(guavaClass))
         .isFalse();
     assertThat(
             new SharedClassPath(List.of(hadoop, guava, guava), List.of(guava), false)
