@@ -46,15 +46,16 @@ final class SharedClassPath {
     // Hadoop's, which the user has repeated.
     Set<Path> unseen = new HashSet<>(userEntries);
     int to = jvmEntries.size();
-    while (to > 0 && stepOver(jvmEntries.get(to - 1), unseen)) {
+    while (to > 0 && stepOver(canonical(jvmEntries.get(to - 1)), unseen)) {
       to--;
     }
     int from = 0;
-    while (from < to && stepOver(jvmEntries.get(from), unseen)) {
+    while (from < to && stepOver(canonical(jvmEntries.get(from)), unseen)) {
       from++;
     }
-    for (Path inner : jvmEntries.subList(from, to)) {
-      userOnly.remove(inner);
+    // Resolving a hundred paths takes milliseconds, and most jobs have no entry here.
+    for (int inner = from; inner < to && !userOnly.isEmpty(); inner++) {
+      userOnly.remove(canonical(jvmEntries.get(inner)));
     }
   }
 
@@ -72,7 +73,7 @@ final class SharedClassPath {
     StringTokenizer names =
         new StringTokenizer(System.getProperty("java.class.path", ""), File.pathSeparator);
     while (names.hasMoreTokens()) {
-      entries.add(canonical(Path.of(names.nextToken())));
+      entries.add(Path.of(names.nextToken()));
     }
     return entries;
   }
