@@ -28,7 +28,6 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <hadoop.version>3.5.0</hadoop.version>
     <hadoop.tools.version>3.4.2</hadoop.tools.version>
-    <asm.version>9.11.1</asm.version>
     <excluded.tests>**/*SlowTest.java, **/*SlowIT.java</excluded.tests>
   </properties>
 
@@ -93,16 +92,6 @@
         <groupId>at.yawk.lz4</groupId>
         <artifactId>lz4-java</artifactId>
         <version>1.14.1</version>
-      </dependency>
-      <dependency>
-        <groupId>org.ow2.asm</groupId>
-        <artifactId>asm</artifactId>
-        <version>${asm.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>org.ow2.asm</groupId>
-        <artifactId>asm-tree</artifactId>
-        <version>${asm.version}</version>
       </dependency>
       <dependency>
         <groupId>info.picocli</groupId>

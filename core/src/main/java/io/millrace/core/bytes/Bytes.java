@@ -3,6 +3,7 @@ package io.millrace.core.bytes;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 
 /** Numbers at any offset of a byte array. Big-endian, as {@code DataOutput} is, unless named. */
 public final class Bytes {
@@ -49,5 +50,18 @@ public final class Bytes {
       word |= (bytes[offset + i] & 0xffL) << (56 - 8 * i);
     }
     return word;
+  }
+
+  /** Whether two ranges hold the same bytes. Quicker than {@link Arrays#equals} on short ones. */
+  public static boolean equal(byte[] a, int aOffset, byte[] b, int bOffset, int length) {
+    if (length <= Long.BYTES) {
+      return leadingWord(a, aOffset, length) == leadingWord(b, bOffset, length);
+    }
+    if (length <= 2 * Long.BYTES) {
+      int tail = length - Long.BYTES;
+      return getLong(a, aOffset) == getLong(b, bOffset)
+          && getLong(a, aOffset + tail) == getLong(b, bOffset + tail);
+    }
+    return Arrays.equals(a, aOffset, aOffset + length, b, bOffset, bOffset + length);
   }
 }

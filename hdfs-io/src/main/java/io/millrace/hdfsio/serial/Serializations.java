@@ -2,7 +2,9 @@ package io.millrace.hdfsio.serial;
 
 import io.millrace.core.settings.Settings;
 import java.io.IOException;
+import java.io.InputStream;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.io.serializer.Deserializer;
 import org.apache.hadoop.io.serializer.Serialization;
 import org.apache.hadoop.io.serializer.SerializationFactory;
 import org.apache.hadoop.io.serializer.WritableSerialization;
@@ -25,6 +27,13 @@ public final class Serializations {
 
   public <T> ObjectDecoder<T> decoder(Class<T> type) throws IOException {
     return new ObjectDecoder<>(type, conf, find(type).getDeserializer(type), isPlainWritable(type));
+  }
+
+  /** Reads a single object. */
+  public <T> T read(Class<T> type, InputStream in) throws IOException {
+    Deserializer<T> deserializer = find(type).getDeserializer(type);
+    deserializer.open(in);
+    return deserializer.deserialize(null);
   }
 
   /** Whether fast paths may rely on the type's bytes being those of its {@code write} method. */

@@ -6,7 +6,7 @@ public final class TaskExit extends Error {
 
   private final int status;
 
-  TaskExit(String method, int status) {
+  public TaskExit(String method, int status) {
     super("The task called " + method + "(" + status + ")");
     this.status = status;
   }

@@ -1,0 +1,152 @@
+package io.millrace.cluster;
+
+import io.millrace.core.graph.Isolation;
+import io.millrace.core.graph.JobSpec;
+import io.millrace.core.settings.Settings;
+import io.millrace.core.tracker.JobStatus;
+import io.millrace.core.tracker.JobTracker;
+import io.millrace.jobtracker.JobTrackerService;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.util.ShutdownHookManager;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The jobtracker and tasktracker that all jobs of this process share. */
+public final class EmbeddedCluster {
+  private static final Logger LOG = LoggerFactory.getLogger(EmbeddedCluster.class);
+  private static final Duration TIME_TO_ABORT = Duration.ofSeconds(25);
+
+  /** Jobs must be aborted while their file systems are still open. */
+  private static final int SHUTDOWN_PRIORITY = FileSystem.SHUTDOWN_HOOK_PRIORITY + 10;
+
+  private static @Nullable EmbeddedCluster instance;
+
+  private final JobTrackerService jobTracker = new JobTrackerService();
+  private final Map<Path, ScratchDirectory> scratchByParent = new HashMap<>();
+  private final Map<String, ClassLoader> liveJobs = new ConcurrentHashMap<>();
+  private @Nullable OutputLocks outputLocks;
+  private @Nullable EmbeddedWorker worker;
+  private int workersStarted;
+  private boolean stopping;
+
+  private EmbeddedCluster() {}
+
+  public static synchronized EmbeddedCluster get() {
+    if (instance == null) {
+      instance = new EmbeddedCluster();
+      ShutdownHookManager.get()
+          .addShutdownHook(
+              instance::stop, SHUTDOWN_PRIORITY, 2 * TIME_TO_ABORT.toSeconds(), TimeUnit.SECONDS);
+    }
+    return instance;
+  }
+
+  public JobTracker jobTracker() {
+    return jobTracker;
+  }
+
+  /** A private local directory, which is removed when the process exits. */
+  public synchronized Path scratch(Configuration conf) throws IOException {
+    if (stopping) {
+      throw new IOException("No job can start, because the process is exiting");
+    }
+    return scratchByParent
+        .computeIfAbsent(ScratchDirectory.parent(conf), ScratchDirectory::new)
+        .get();
+  }
+
+  /**
+   * Starts a job. The configuration sizes the tasktracker, unless other jobs are using it, and its
+   * class loader is the driver's.
+   */
+  public synchronized JobStatus submit(JobSpec job, Configuration conf)
+      throws IOException, InterruptedException {
+    if (job.environment().isolation() == Isolation.PROCESS) {
+      throw new IOException("This version cannot give a job processes of its own");
+    }
+    provideWorker(conf);
+    if (outputLocks == null) {
+      outputLocks = new OutputLocks(Settings.HOME.get(conf));
+    }
+    OutputLocks locks = outputLocks;
+    List<String> locked = new ArrayList<>();
+    Runnable forget =
+        () -> {
+          liveJobs.remove(job.id());
+          locked.forEach(locks::unlock);
+        };
+    try {
+      for (String output : job.outputs()) {
+        locks.lock(output);
+        locked.add(output);
+      }
+      liveJobs.put(job.id(), conf.getClassLoader());
+      JobStatus status = jobTracker.submit(job);
+      jobTracker.onEnd(job.id(), forget);
+      return status;
+    } catch (IOException | RuntimeException e) {
+      forget.run();
+      throw e;
+    }
+  }
+
+  private void provideWorker(Configuration conf) throws IOException, InterruptedException {
+    Path scratch = scratch(conf);
+    if (worker != null && (worker.suits(conf, scratch) || hasLiveJob())) {
+      return;
+    }
+    if (worker != null) {
+      worker.close();
+    }
+    worker =
+        new EmbeddedWorker(
+            jobTracker,
+            "embedded-" + workersStarted++,
+            conf,
+            scratch,
+            job -> Objects.requireNonNull(liveJobs.get(job), job));
+  }
+
+  private boolean hasLiveJob() throws IOException, InterruptedException {
+    for (String job : liveJobs.keySet()) {
+      JobStatus status = jobTracker.awaitEnd(job, Duration.ZERO);
+      if (status != null && !status.hasEnded()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private void stop() {
+    List<ScratchDirectory> directories;
+    synchronized (this) {
+      stopping = true;
+      directories = List.copyOf(scratchByParent.values());
+    }
+    try {
+      List<String> jobs = List.copyOf(liveJobs.keySet());
+      for (String job : jobs) {
+        jobTracker.kill(job, "The process was told to exit");
+      }
+      for (String job : jobs) {
+        jobTracker.awaitEnd(job, TIME_TO_ABORT);
+      }
+    } catch (IOException | InterruptedException e) {
+      LOG.warn("Cannot wait for jobs to abort: {}", e.toString());
+    } finally {
+      directories.forEach(ScratchDirectory::delete);
+    }
+  }
+}

@@ -1,0 +1,2 @@
+/** Starts trackers and connects them to each other. */
+package io.millrace.cluster;

@@ -1,0 +1,13 @@
+package io.millrace.core.task;
+
+/** What happens before and after a job's tasks. Each step is an attempt with a new instance. */
+public interface JobLifecycle {
+  /** Runs once, before any task. */
+  void setUp(TaskContext context) throws Exception;
+
+  /** Runs once, after every task has ended well, and publishes the job's output. */
+  void commit(TaskContext context) throws Exception;
+
+  /** Runs instead of, or after a failed, {@link #commit}, when no attempt is left. */
+  void abort(TaskContext context, boolean killed) throws Exception;
+}

@@ -1,0 +1,31 @@
+package io.millrace.core.task;
+
+import io.millrace.core.page.Page;
+import io.millrace.core.page.PageAllocator;
+import java.io.IOException;
+
+/**
+ * One attempt's part of the tasktracker's memory. Asking never waits for another attempt: stored
+ * pages go to disk to make room. In return, an attempt spills before what it has allocated,
+ * reserved and pinned outgrows its share.
+ */
+public interface TaskMemory extends PageAllocator {
+  long share();
+
+  /** The size of the arrays that are recycled, and so the best one for a page. */
+  int pageSize();
+
+  /** How many records, anyone's, went to disk to make room for this attempt. */
+  long spilledRecords();
+
+  /** Gives back an allocated array, which must not be used again. */
+  void free(byte[] array);
+
+  /** Accounts for memory that is not a page, such as an index. */
+  void reserve(long bytes) throws IOException;
+
+  void release(long bytes);
+
+  /** Takes over a page in an allocated array, and keeps it in memory or on disk. */
+  PageLease store(Page page);
+}

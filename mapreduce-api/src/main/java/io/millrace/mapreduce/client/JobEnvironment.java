@@ -1,0 +1,79 @@
+package io.millrace.mapreduce.client;
+
+import io.millrace.core.bytes.ByteSink;
+import io.millrace.core.graph.Environment;
+import io.millrace.core.graph.Isolation;
+import io.millrace.core.graph.JobResource;
+import io.millrace.core.graph.Payload;
+import io.millrace.core.settings.Settings;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.LocalFileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapreduce.JobSubmissionFiles;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.security.Credentials;
+import org.jspecify.annotations.Nullable;
+
+/** Works out what a staged job's tasks need around them. */
+final class JobEnvironment {
+  private JobEnvironment() {}
+
+  /**
+   * Describes the job that Hadoop's client has staged in a local directory.
+   *
+   * @param originalJar the job jar before it was staged, if it is known
+   */
+  static Environment of(
+      JobConf conf, Path staged, Credentials credentials, @Nullable String originalJar)
+      throws IOException {
+    Isolation isolation =
+        Settings.ISOLATION
+            .get(conf)
+            .orElse(Driver.isStartedByJarCommand() ? Isolation.LOADER : Isolation.SHARED);
+    List<String> driverClassPath = Driver.classPath(conf);
+    List<JobResource> resources = new ArrayList<>();
+    // Tasks use the driver's own copy if there is one, so that its classes stay compiled.
+    if (conf.getJar() != null
+        && (originalJar == null || !driverClassPath.contains(Driver.absolute(originalJar)))) {
+      Path jar = new Path(conf.getJar());
+      Path qualified =
+          jar.toUri().getScheme() == null ? staged.getFileSystem(conf).makeQualified(jar) : jar;
+      resources.add(
+          new JobResource(
+              qualified.toUri().toString(), MRJobConfig.JOB_JAR, JobResource.Kind.JOB_JAR, true));
+    }
+    resources.addAll(CacheEntries.of(conf));
+    ByteSink tokens = new ByteSink(256);
+    credentials.write(tokens);
+    return new Environment(
+        conf.getUser(),
+        Payload.of(Files.readAllBytes(local(JobSubmissionFiles.getJobConfPath(staged)))),
+        Payload.of(Arrays.copyOf(tokens.array(), tokens.length())),
+        isolation,
+        resources,
+        isolation == Isolation.SHARED ? List.of() : driverClassPath,
+        conf.getBoolean(MRJobConfig.MAPREDUCE_JOB_USER_CLASSPATH_FIRST, false)
+            || conf.getBoolean(MRJobConfig.MAPREDUCE_JOB_CLASSLOADER, false),
+        exchangeDirectory(conf, staged).toString());
+  }
+
+  static java.nio.file.Path local(Path staged) {
+    return java.nio.file.Path.of(staged.toUri().getPath());
+  }
+
+  /** Beside YARN's staging directories on the default file system, where users may write. */
+  private static Path exchangeDirectory(JobConf conf, Path staged) throws IOException {
+    FileSystem shared = FileSystem.get(conf);
+    if (shared instanceof LocalFileSystem) {
+      return new Path(staged, "exchange");
+    }
+    String root = conf.get(MRJobConfig.MR_AM_STAGING_DIR, MRJobConfig.DEFAULT_MR_AM_STAGING_DIR);
+    return shared.makeQualified(new Path(root, conf.getUser() + "/.millrace/" + staged.getName()));
+  }
+}

@@ -1,0 +1,47 @@
+package io.millrace.mapreduce.task;
+
+import io.millrace.core.graph.Payload;
+import io.millrace.core.task.TaskContext;
+import io.millrace.core.task.TaskProgram;
+import java.io.DataInputStream;
+import java.io.IOException;
+import org.apache.hadoop.io.Text;
+import org.apache.hadoop.mapreduce.InputSplit;
+import org.apache.hadoop.mapreduce.TaskCounter;
+
+/** The map stage. A task's payload is its split, as Hadoop's client wrote it to job.split. */
+public final class MapProgram implements TaskProgram {
+  /** Hadoop leaves the last third of a map's progress to its sort. */
+  private static final float READING_WEIGHT = 0.667f;
+
+  @Override
+  public void run(TaskContext context) throws Exception {
+    new HadoopAttempt(context).run(MapProgram::map);
+  }
+
+  private static void map(HadoopAttempt attempt) throws Exception {
+    Object split = readSplit(attempt);
+    SplitProgress progress = new SplitProgress(attempt, split);
+    MapOutput output = new MapOutput(attempt);
+    attempt.reporter.follow(progress, 0, output.isShuffled() ? READING_WEIGHT : 1);
+    try {
+      if (attempt.usesNewApi()) {
+        NewApiMap.run(attempt, (InputSplit) split, progress, output);
+      } else {
+        OldApiMap.run(attempt, (org.apache.hadoop.mapred.InputSplit) split, progress, output);
+      }
+    } catch (Throwable failure) {
+      output.abandon(failure);
+      throw failure;
+    }
+  }
+
+  private static Object readSplit(HadoopAttempt attempt)
+      throws IOException, ClassNotFoundException {
+    Payload payload = attempt.engine.taskPayload();
+    attempt.reporter.incrCounter(TaskCounter.SPLIT_RAW_BYTES, payload.size());
+    DataInputStream in = payload.open();
+    Class<?> type = attempt.conf.getClassByName(Text.readString(in));
+    return attempt.serializations().read(type, in);
+  }
+}

@@ -1,0 +1,101 @@
+package io.millrace.mapreduce.task;
+
+import io.millrace.hdfsio.format.Positioned;
+import io.millrace.hdfsio.format.RecordReaders;
+import java.io.IOException;
+import org.apache.hadoop.io.LongWritable;
+import org.apache.hadoop.mapred.FileSplit;
+import org.apache.hadoop.mapred.InputFormat;
+import org.apache.hadoop.mapred.InputSplit;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapred.MapRunnable;
+import org.apache.hadoop.mapred.RecordReader;
+import org.apache.hadoop.mapred.TextInputFormat;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+
+/** Runs a mapper of the {@code mapred} API over a split. */
+final class OldApiMap {
+  private OldApiMap() {}
+
+  @SuppressWarnings("unchecked") // Hadoop's types are erased.
+  static void run(
+      HadoopAttempt attempt, InputSplit split, SplitProgress progress, MapOutput outputs)
+      throws Exception {
+    JobConf conf = attempt.conf;
+    if (split instanceof FileSplit file) {
+      conf.set(MRJobConfig.MAP_INPUT_FILE, file.getPath().toString());
+      conf.setLong(MRJobConfig.MAP_INPUT_START, file.getStart());
+      // Despite its name, this constant is the key of the length.
+      conf.setLong(MRJobConfig.MAP_INPUT_PATH, file.getLength());
+    }
+    attempt.reporter.setInputSplit(split);
+    InputFormat<Object, Object> format = conf.getInputFormat();
+    long before = progress.bytes.read();
+    RecordReader<Object, Object> reader =
+        RecordReaders.open(format, split, conf, attempt.reporter, attempt.engine.idleCores());
+    progress.bytes.countSince(before);
+    try (CountingReader input =
+        new CountingReader(reader, progress, TextInputFormat.class.isInstance(format))) {
+      progress.attach(reader::getProgress, input);
+      Emitter output = outputs.open();
+      MapRunnable<Object, Object, Object, Object> runner = attempt.make(conf.getMapRunnerClass());
+      runner.run(input, output, attempt.reporter);
+      output.close(attempt.context);
+    }
+  }
+
+  private static final class CountingReader implements RecordReader<Object, Object>, Positioned {
+    private final RecordReader<Object, Object> reader;
+    private final SplitProgress progress;
+    private final boolean keysAreOffsets;
+    private long offsetOfKey = -1;
+
+    CountingReader(
+        RecordReader<Object, Object> reader, SplitProgress progress, boolean keysAreOffsets) {
+      this.reader = reader;
+      this.progress = progress;
+      this.keysAreOffsets = keysAreOffsets;
+    }
+
+    @Override
+    public synchronized boolean next(Object key, Object value) throws IOException {
+      boolean found = progress.afterRead(progress.beforeRead(), reader.next(key, value));
+      if (keysAreOffsets && key instanceof LongWritable offset) {
+        offsetOfKey = offset.get();
+      }
+      return found;
+    }
+
+    @Override
+    public Object createKey() {
+      return reader.createKey();
+    }
+
+    @Override
+    public Object createValue() {
+      return reader.createValue();
+    }
+
+    @Override
+    public long getPos() throws IOException {
+      return reader.getPos();
+    }
+
+    @Override
+    public float getProgress() throws IOException {
+      return reader.getProgress();
+    }
+
+    @Override
+    public long recordOffset() {
+      return Math.max(offsetOfKey, reader instanceof Positioned twin ? twin.recordOffset() : -1);
+    }
+
+    @Override
+    public void close() throws IOException {
+      long before = progress.bytes.read();
+      reader.close();
+      progress.bytes.countSince(before);
+    }
+  }
+}

@@ -1,0 +1,178 @@
+package io.millrace.tasktracker;
+
+import io.millrace.core.graph.Environment;
+import io.millrace.core.graph.Isolation;
+import io.millrace.core.task.FatalTaskException;
+import io.millrace.core.task.JobLifecycle;
+import io.millrace.core.task.Pulse;
+import io.millrace.core.task.TaskObserver;
+import io.millrace.core.task.TaskProgram;
+import io.millrace.core.tracker.AttemptId;
+import io.millrace.core.tracker.Report;
+import io.millrace.tasktracker.exchange.InputLostException;
+import io.millrace.tasktracker.isolation.SlotLoader;
+import io.millrace.tasktracker.isolation.TaskExit;
+import java.io.IOException;
+import java.security.PrivilegedAction;
+import java.util.function.Consumer;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.security.UserGroupInformation;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs one attempt's program on a new thread, as its own user, and works out how it ended. */
+final class Attempt {
+  private static final Logger LOG = LoggerFactory.getLogger(Attempt.class);
+
+  private final AttemptContext context;
+  private final OpenJob job;
+  private final SlotLoader slotLoader;
+  private final Thread thread;
+
+  Attempt(
+      AttemptContext context,
+      OpenJob job,
+      SlotLoader slotLoader,
+      Cores cores,
+      Consumer<Report.Ended> onEnd) {
+    this.context = context;
+    this.job = job;
+    this.slotLoader = slotLoader;
+    Runnable life =
+        () -> {
+          cores.occupy();
+          Report.Ended end;
+          try {
+            end = run();
+          } catch (RuntimeException | Error e) {
+            end = ending(e);
+          } finally {
+            cores.vacate();
+          }
+          onEnd.accept(end);
+        };
+    // A fresh thread leaves nothing in thread-locals for the next attempt to find.
+    thread = new Thread(null, life, "millrace " + context.attempt(), 0, false);
+    thread.setDaemon(true);
+    thread.setContextClassLoader(job.driverLoader());
+  }
+
+  AttemptContext context() {
+    return context;
+  }
+
+  SlotLoader slotLoader() {
+    return slotLoader;
+  }
+
+  StackTraceElement[] stack() {
+    return thread.getStackTrace();
+  }
+
+  void start() {
+    thread.start();
+  }
+
+  /** Fails the attempt, or kills it if there is no failure. */
+  void stop(@Nullable Throwable failure) {
+    if (!context.pulse().isStopped()) {
+      context.pulse().stop(failure);
+      thread.interrupt();
+    }
+  }
+
+  /** The report for an attempt that was stopped, or else that threw or returned. */
+  Report.Ended ending(@Nullable Throwable thrown) {
+    AttemptId id = context.attempt();
+    Pulse pulse = context.pulse();
+    TaskObserver observer = context.observer();
+    Throwable failure = pulse.isStopped() ? pulse.failure() : thrown;
+    if (failure == null) {
+      return pulse.isStopped()
+          ? new Report.Killed(id)
+          : new Report.Succeeded(id, observer.status(), observer.counters());
+    }
+    if (failure instanceof InputLostException lost) {
+      return new Report.InputLost(id, lost.producer(), String.valueOf(lost.getMessage()));
+    }
+    String diagnostics = Diagnostics.describe(observer.whereabouts(), failure);
+    return new Report.Failed(id, diagnostics, thrown instanceof FatalTaskException);
+  }
+
+  private Report.Ended run() {
+    Throwable thrown;
+    try {
+      UserGroupInformation user = job.newUser();
+      thrown = user.doAs((PrivilegedAction<@Nullable Throwable>) this::runAsUser);
+      closeFileSystems(user);
+    } catch (IOException e) {
+      thrown = e;
+    }
+    Report.Ended end = ending(thrown);
+    // Threads that the program left running must find the attempt over.
+    context.pulse().stop(null);
+    context.close(end instanceof Report.Succeeded);
+    return end;
+  }
+
+  private @Nullable Throwable runAsUser() {
+    Environment environment = job.spec().environment();
+    boolean ownLoader = environment.isolation() == Isolation.LOADER;
+    try {
+      LocalResources resources = job.resources();
+      ClassLoader loader;
+      if (ownLoader) {
+        loader =
+            slotLoader.acquire(
+                job.spec().id(), resources.classPath(), environment.userClassesFirst());
+        slotLoader.onExit(status -> stop(new TaskExit("System.exit", status)));
+      } else {
+        loader = job.sharedLoader();
+      }
+      thread.setContextClassLoader(loader);
+      context.prepare(loader, resources.paths(), ownLoader ? slotLoader::configure : conf -> {});
+      runProgram(Class.forName(context.program().className()).getConstructor().newInstance());
+      return null;
+    } catch (Throwable e) {
+      return e;
+    } finally {
+      var unused = Thread.interrupted();
+      thread.setContextClassLoader(job.driverLoader());
+      deletePagesAfterLastStep();
+    }
+  }
+
+  private void runProgram(Object program) throws Exception {
+    switch (context.attempt().stage()) {
+      case AttemptId.SETUP_STAGE -> ((JobLifecycle) program).setUp(context);
+      case AttemptId.COMMIT_STAGE -> ((JobLifecycle) program).commit(context);
+      case AttemptId.ABORT_FAILED_STAGE -> ((JobLifecycle) program).abort(context, false);
+      case AttemptId.ABORT_KILLED_STAGE -> ((JobLifecycle) program).abort(context, true);
+      default -> {
+        context.pulse().beat();
+        ((TaskProgram) program).run(context);
+        context.finishEdges();
+      }
+    }
+  }
+
+  private void deletePagesAfterLastStep() {
+    if (context.attempt().isLifecycle() && context.attempt().stage() != AttemptId.SETUP_STAGE) {
+      try {
+        job.deleteMaterializedPages();
+      } catch (IOException e) {
+        LOG.warn(
+            "Cannot remove {}: {}", job.spec().environment().exchangeDirectory(), e.toString());
+      }
+    }
+  }
+
+  private void closeFileSystems(UserGroupInformation user) {
+    try {
+      FileSystem.closeAllForUGI(user);
+    } catch (IOException e) {
+      LOG.warn("Cannot close the file systems of {}: {}", context.attempt(), e.toString());
+    }
+  }
+}

@@ -1,0 +1,62 @@
+package io.millrace.tasktracker;
+
+import com.google.common.base.Throwables;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Words a failure for the user: where, the root cause, and the stack frames that are theirs. */
+final class Diagnostics {
+  private static final int MAX_FRAMES = 40;
+  private static final List<String> ENGINE_PACKAGES =
+      List.of(
+          "io.millrace.core.",
+          "io.millrace.hdfsio.",
+          "io.millrace.tasktracker.",
+          "io.millrace.mapreduce.task.");
+
+  private Diagnostics() {}
+
+  static String describe(String whereabouts, Throwable failure) {
+    List<Throwable> chain = Throwables.getCausalChain(failure);
+    Throwable root = chain.get(chain.size() - 1);
+    StringBuilder text = new StringBuilder(whereabouts).append(": ").append(failure);
+    if (root != failure && !text.toString().contains(String.valueOf(root.getMessage()))) {
+      text.append(" (").append(root).append(')');
+    }
+    List<StackTraceElement> shown = List.of();
+    for (Throwable link : chain) {
+      if (link != failure) {
+        text.append("\nCaused by: ").append(link);
+      }
+      List<StackTraceElement> frames = telling(link);
+      for (StackTraceElement frame : frames) {
+        if (!shown.contains(frame)) {
+          text.append("\n\tat ").append(frame);
+        }
+      }
+      shown = frames;
+    }
+    return text.toString();
+  }
+
+  /** Leaves out the engine's frames, unless it is the engine that seems to be at fault. */
+  private static List<StackTraceElement> telling(Throwable failure) {
+    StackTraceElement[] trace = failure.getStackTrace();
+    boolean engineFault =
+        failure instanceof RuntimeException && trace.length > 0 && isEngine(trace[0]);
+    List<StackTraceElement> frames = new ArrayList<>();
+    for (StackTraceElement frame : trace) {
+      if (frames.size() == MAX_FRAMES || frame.getClassName().equals(Attempt.class.getName())) {
+        break;
+      }
+      if (engineFault || !isEngine(frame)) {
+        frames.add(frame);
+      }
+    }
+    return frames;
+  }
+
+  private static boolean isEngine(StackTraceElement frame) {
+    return ENGINE_PACKAGES.stream().anyMatch(frame.getClassName()::startsWith);
+  }
+}

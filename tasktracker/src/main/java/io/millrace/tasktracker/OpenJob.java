@@ -1,0 +1,133 @@
+package io.millrace.tasktracker;
+
+import io.millrace.core.graph.Edge;
+import io.millrace.core.graph.JobSpec;
+import io.millrace.core.graph.Payload;
+import io.millrace.core.graph.Storage;
+import io.millrace.hdfsio.pages.ExchangeDirectory;
+import io.millrace.tasktracker.exchange.JobExchange;
+import io.millrace.tasktracker.memory.MemoryBudget;
+import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Path;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileUtil;
+import org.apache.hadoop.io.IOUtils;
+import org.apache.hadoop.security.Credentials;
+import org.apache.hadoop.security.UserGroupInformation;
+import org.jspecify.annotations.Nullable;
+
+/** What a job's attempts share on one tasktracker. The first attempt to need a part prepares it. */
+final class OpenJob {
+  private final JobSpec spec;
+  private final Path directory;
+  private final ClassLoader driverLoader;
+  private final JobExchange exchange;
+  private @Nullable Configuration configuration;
+  private @Nullable LocalResources resources;
+  private @Nullable URLClassLoader sharedLoader;
+  private @Nullable ExchangeDirectory exchangeDirectory;
+
+  OpenJob(JobSpec spec, Path directory, MemoryBudget budget, ClassLoader driverLoader) {
+    this.spec = spec;
+    this.directory = directory;
+    this.driverLoader = driverLoader;
+    exchange = new JobExchange(spec.graph(), budget, directory, this::exchangeDirectory);
+  }
+
+  JobSpec spec() {
+    return spec;
+  }
+
+  Path directory() {
+    return directory;
+  }
+
+  JobExchange exchange() {
+    return exchange;
+  }
+
+  ClassLoader driverLoader() {
+    return driverLoader;
+  }
+
+  /** The loader of attempts that get none of their own: the driver's, then the job's jars. */
+  synchronized ClassLoader sharedLoader() throws IOException {
+    List<Path> classPath = resources().classPath();
+    if (sharedLoader == null && !classPath.isEmpty()) {
+      URL[] urls = new URL[classPath.size()];
+      for (int i = 0; i < urls.length; i++) {
+        urls[i] = classPath.get(i).toUri().toURL();
+      }
+      sharedLoader = new URLClassLoader(urls, driverLoader);
+    }
+    return sharedLoader != null ? sharedLoader : driverLoader;
+  }
+
+  synchronized Configuration configuration() {
+    if (configuration == null) {
+      Configuration parsed = new Configuration();
+      parsed.setClassLoader(driverLoader);
+      parsed.addResource(spec.environment().configuration().open(), "job.xml");
+      // Parses now, once, rather than in each attempt's copy.
+      var unused = parsed.size();
+      configuration = parsed;
+    }
+    return configuration;
+  }
+
+  Credentials newCredentials() throws IOException {
+    Credentials credentials = new Credentials();
+    Payload serialized = spec.environment().credentials();
+    if (serialized.size() > 0) {
+      credentials.readFields(serialized.open());
+    }
+    return credentials;
+  }
+
+  /** Hadoop caches file systems by this identity, so each new one gets instances of its own. */
+  UserGroupInformation newUser() throws IOException {
+    UserGroupInformation user = UserGroupInformation.createRemoteUser(spec.environment().user());
+    user.addCredentials(newCredentials());
+    return user;
+  }
+
+  synchronized LocalResources resources() throws IOException {
+    if (resources == null) {
+      Path folder = directory.resolve("resources");
+      FileUtil.fullyDelete(folder.toFile());
+      resources = new LocalResources(spec.environment(), configuration(), folder);
+    }
+    return resources;
+  }
+
+  /** Removes the pages that all tasktrackers wrote to the Hadoop file system for this job. */
+  void deleteMaterializedPages() throws IOException {
+    for (Edge edge : spec.graph().edges()) {
+      if (edge.storage() == Storage.MATERIALIZED) {
+        exchangeDirectory().delete();
+        return;
+      }
+    }
+  }
+
+  void close() {
+    for (int edge = 0; edge < spec.graph().edges().size(); edge++) {
+      exchange.release(edge).run();
+    }
+    synchronized (this) {
+      IOUtils.closeStreams(exchangeDirectory, sharedLoader);
+    }
+    FileUtil.fullyDelete(directory.toFile());
+  }
+
+  private synchronized ExchangeDirectory exchangeDirectory() throws IOException {
+    if (exchangeDirectory == null) {
+      exchangeDirectory =
+          new ExchangeDirectory(spec.environment().exchangeDirectory(), configuration());
+    }
+    return exchangeDirectory;
+  }
+}

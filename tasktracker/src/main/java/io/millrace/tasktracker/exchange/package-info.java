@@ -1,0 +1,2 @@
+/** Gets pages from the attempts that produce them to the attempts that consume them. */
+package io.millrace.tasktracker.exchange;

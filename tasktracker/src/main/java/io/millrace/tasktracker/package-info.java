@@ -1,0 +1,2 @@
+/** Runs the attempts that a jobtracker hands out, each on a thread of its own. */
+package io.millrace.tasktracker;
