@@ -82,7 +82,7 @@
               <outputFile>${project.build.directory}/millrace.classpath</outputFile>
             </configuration>
           </execution>
-          <!-- Last, because the launcher takes this file's time for the time of the build. -->
+          <!-- Last in its phase, because the launcher dates the build by this file. -->
           <execution>
             <id>libraries-class-path</id>
             <phase>package</phase>
@@ -93,6 +93,42 @@
               <excludeGroupIds>io.millrace</excludeGroupIds>
               <outputFile>${project.build.directory}/libraries.classpath</outputFile>
             </configuration>
+          </execution>
+          <execution>
+            <id>hadoop-examples</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifact>org.apache.hadoop:hadoop-mapreduce-examples:${hadoop.tools.version}</artifact>
+              <stripVersion>true</stripVersion>
+              <outputDirectory>${project.build.directory}</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- Classes named *IT run bin/millrace itself, so they come after packaging. -->
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <version>3.5.4</version>
+        <configuration>
+          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <excludes>
+            <exclude>${excluded.tests}</exclude>
+          </excludes>
+          <redirectTestOutputToFile>true</redirectTestOutputToFile>
+          <systemPropertyVariables>
+            <checkout>${project.basedir}/..</checkout>
+            <project.version>${project.version}</project.version>
+          </systemPropertyVariables>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
           </execution>
         </executions>
       </plugin>
