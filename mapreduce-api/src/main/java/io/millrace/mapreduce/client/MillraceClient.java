@@ -2,6 +2,7 @@ package io.millrace.mapreduce.client;
 
 import io.millrace.cluster.EmbeddedCluster;
 import io.millrace.core.graph.Environment;
+import io.millrace.core.graph.JobSpec;
 import io.millrace.core.settings.Settings;
 import io.millrace.core.tracker.AttemptId;
 import io.millrace.core.tracker.AttemptOutcome;
@@ -95,8 +96,12 @@ final class MillraceClient extends FixedAnswers {
             ? live
             : new JobConf(JobSubmissionFiles.getJobConfPath(staged));
     Environment environment = JobEnvironment.of(job, staged, credentials, originalJar);
+    JobSpec plan = JobPlan.of(id, job, staged, environment);
+    if (StagedJob.holdsBack(plan)) {
+      return new org.apache.hadoop.mapreduce.JobStatus();
+    }
     SubmittedJob submitted = new SubmittedJob(id, job, staged);
-    JobStatus status = EmbeddedCluster.get().submit(JobPlan.of(id, job, staged, environment), job);
+    JobStatus status = EmbeddedCluster.get().submit(plan, job);
     JOBS.put(id.toString(), submitted);
     submitted.attend(tracker());
     return submitted.report(status);

@@ -64,6 +64,10 @@ final class HadoopAttempt {
     }
   }
 
+  Fusion fusion() {
+    return engine instanceof Fusion fused ? fused : Fusion.NONE;
+  }
+
   boolean usesNewApi() {
     return outputFormat != null;
   }

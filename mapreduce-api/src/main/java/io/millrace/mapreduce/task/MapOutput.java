@@ -23,7 +23,7 @@ final class MapOutput {
     opened =
         isShuffled()
             ? new ShuffleOutput(attempt, edges.get(0))
-            : new FormatOutput(attempt, TaskCounter.MAP_OUTPUT_RECORDS);
+            : FusedOutput.open(attempt, TaskCounter.MAP_OUTPUT_RECORDS);
     return opened;
   }
 

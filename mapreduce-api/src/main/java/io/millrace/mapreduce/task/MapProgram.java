@@ -20,12 +20,15 @@ public final class MapProgram implements TaskProgram {
   }
 
   private static void map(HadoopAttempt attempt) throws Exception {
-    Object split = readSplit(attempt);
+    Feed feed = attempt.fusion().feed();
+    Object split = feed != null ? feed : readSplit(attempt);
     SplitProgress progress = new SplitProgress(attempt, split);
     MapOutput output = new MapOutput(attempt);
     attempt.reporter.follow(progress, 0, output.isShuffled() ? READING_WEIGHT : 1);
     try {
-      if (attempt.usesNewApi()) {
+      if (feed != null && feed.skipsMapper()) {
+        passThrough(attempt, feed, output.open());
+      } else if (attempt.usesNewApi()) {
         NewApiMap.run(attempt, (InputSplit) split, progress, output);
       } else {
         OldApiMap.run(attempt, (org.apache.hadoop.mapred.InputSplit) split, progress, output);
@@ -34,6 +37,18 @@ public final class MapProgram implements TaskProgram {
       output.abandon(failure);
       throw failure;
     }
+  }
+
+  private static void passThrough(HadoopAttempt attempt, Feed feed, Emitter output)
+      throws IOException, InterruptedException {
+    Tally records = attempt.reporter.tally(TaskCounter.MAP_INPUT_RECORDS);
+    feed.divertTo(
+        (key, value) -> {
+          records.add(1);
+          output.collect(key, value);
+        },
+        attempt.conf);
+    output.close(attempt.context);
   }
 
   private static Object readSplit(HadoopAttempt attempt)

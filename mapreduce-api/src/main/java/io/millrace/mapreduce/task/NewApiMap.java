@@ -26,7 +26,9 @@ final class NewApiMap {
     var format = (InputFormat<Object, Object>) attempt.make(attempt.context.getInputFormatClass());
     long before = progress.bytes.read();
     RecordReader<Object, Object> reader =
-        RecordReaders.create(format, split, attempt.context, attempt.engine.idleCores());
+        split instanceof Feed feed
+            ? feed.newReader(attempt.conf)
+            : RecordReaders.create(format, split, attempt.context, attempt.engine.idleCores());
     progress.bytes.countSince(before);
     Emitter output;
     Mapper<Object, Object, Object, Object>.Context context;

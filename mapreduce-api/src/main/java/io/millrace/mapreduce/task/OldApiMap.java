@@ -32,7 +32,9 @@ final class OldApiMap {
     InputFormat<Object, Object> format = conf.getInputFormat();
     long before = progress.bytes.read();
     RecordReader<Object, Object> reader =
-        RecordReaders.open(format, split, conf, attempt.reporter, attempt.engine.idleCores());
+        split instanceof Feed feed
+            ? feed.oldReader(conf)
+            : RecordReaders.open(format, split, conf, attempt.reporter, attempt.engine.idleCores());
     progress.bytes.countSince(before);
     try (CountingReader input =
         new CountingReader(reader, progress, TextInputFormat.class.isInstance(format))) {

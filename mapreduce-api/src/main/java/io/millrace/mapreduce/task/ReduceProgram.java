@@ -38,7 +38,7 @@ public final class ReduceProgram implements TaskProgram {
           newApi
               ? attempt.make(attempt.context.getReducerClass())
               : attempt.make(attempt.conf.getReducerClass());
-      Emitter output = new FormatOutput(attempt, TaskCounter.REDUCE_OUTPUT_RECORDS);
+      Emitter output = FusedOutput.open(attempt, TaskCounter.REDUCE_OUTPUT_RECORDS);
       try {
         grouping.reduce(reducer, newApi, input.records(), output);
         output.close(attempt.context);
