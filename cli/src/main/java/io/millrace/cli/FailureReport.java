@@ -3,11 +3,13 @@ package io.millrace.cli;
 import com.google.common.base.Throwables;
 import io.millrace.core.settings.Settings;
 import java.io.FileNotFoundException;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.hadoop.fs.UnsupportedFileSystemException;
 import org.apache.hadoop.mapred.FileAlreadyExistsException;
 import org.apache.hadoop.mapred.InvalidJobConfException;
+import org.apache.hadoop.mapreduce.Cluster;
 import org.apache.hadoop.mapreduce.lib.input.InvalidInputException;
 import org.jspecify.annotations.Nullable;
 
@@ -64,18 +66,25 @@ final class FailureReport {
             || cause instanceof FileAlreadyExistsException
             || cause instanceof InvalidJobConfException
             || cause instanceof UnsupportedFileSystemException
+            || isUnknownFramework(cause)
             || (cause instanceof FileNotFoundException && thrownByFramework(cause))
             || (cause instanceof IllegalArgumentException
                 && thrownIn(cause, Settings.class.getPackageName()));
     return ordinary ? cause.getMessage() : null;
   }
 
+  private static boolean isUnknownFramework(Throwable cause) {
+    return cause instanceof IOException
+        && cause.getSuppressed().length == 0
+        && thrownIn(cause, Cluster.class.getName());
+  }
+
   private static boolean thrownByFramework(Throwable cause) {
     return thrownIn(cause, "org.apache.hadoop.") || thrownIn(cause, "io.millrace.hdfsio.");
   }
 
-  private static boolean thrownIn(Throwable cause, String packagePrefix) {
+  private static boolean thrownIn(Throwable cause, String classNamePrefix) {
     StackTraceElement[] frames = cause.getStackTrace();
-    return frames.length > 0 && frames[0].getClassName().startsWith(packagePrefix);
+    return frames.length > 0 && frames[0].getClassName().startsWith(classNamePrefix);
   }
 }

@@ -67,6 +67,26 @@ public class BadInputIT {
   }
 
   @Test
+  public void anUnknownFrameworkNamesItsSetting() throws Exception {
+    String key = "mapreduce.framework.name";
+
+    assertRefused(
+        terminal.millrace("example", "wordcount", "-D" + key + "=x", "in", "out"), 1, key);
+  }
+
+  @Test
+  public void aFailedTaskNamesItsFileAndCause() throws Exception {
+    terminal.write("cut.gz", new byte[] {0x1f, (byte) 0x8b, 8, 0, 0, 0, 0, 0, 0, 3, 0x4b});
+
+    Outcome run = terminal.millrace("example", "wordcount", "cut.gz", "out");
+
+    assertThat(run.exitCode()).isEqualTo(1);
+    assertThat(run.err()).contains("cut.gz", "EOFException").doesNotContain("Could not delete");
+    assertThat(terminal.path("out/_SUCCESS")).doesNotExist();
+    assertThat(terminal.scratchFiles()).isEmpty();
+  }
+
+  @Test
   public void aClassThatTheJarLacksIsNamed() throws Exception {
     terminal.write("job.jar", new JarBuilder().add(StalledJob.class).bytes());
 
