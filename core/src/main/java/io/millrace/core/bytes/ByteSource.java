@@ -26,6 +26,10 @@ public final class ByteSource extends InputStream implements DataInput {
     limit = offset + length;
   }
 
+  public void skipAll() {
+    position = limit;
+  }
+
   private int take(int count) throws EOFException {
     int offset = position;
     if (count > limit - offset) {

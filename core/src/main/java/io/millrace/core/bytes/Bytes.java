@@ -10,6 +10,9 @@ public final class Bytes {
   private static final VarHandle INT = view(int[].class, ByteOrder.BIG_ENDIAN);
   private static final VarHandle LONG = view(long[].class, ByteOrder.BIG_ENDIAN);
   private static final VarHandle LITTLE_LONG = view(long[].class, ByteOrder.LITTLE_ENDIAN);
+  private static final int SHORT = 2 * Long.BYTES;
+  private static final long[] LOW_MASKS = masks(0);
+  private static final long[] HIGH_MASKS = masks(Long.BYTES);
 
   private Bytes() {}
 
@@ -39,11 +42,8 @@ public final class Bytes {
 
   /** The first eight of {@code length} bytes as the top of a long, padded with zeros. */
   public static long leadingWord(byte[] bytes, int offset, int length) {
-    if (length <= 0) {
-      return 0;
-    }
     if (offset <= bytes.length - Long.BYTES) {
-      return getLong(bytes, offset) & (-1L << (Long.SIZE - 8 * Math.min(length, Long.BYTES)));
+      return Long.reverseBytes(lowWord(bytes, offset, length));
     }
     long word = 0;
     for (int i = 0; i < length; i++) {
@@ -52,16 +52,48 @@ public final class Bytes {
     return word;
   }
 
+  /**
+   * The first eight of {@code length} bytes as a little-endian long, padded with zeros. It has no
+   * branch on the length, which a processor cannot guess for keys such as words.
+   */
+  public static long lowWord(byte[] bytes, int offset, int length) {
+    if (offset <= bytes.length - Long.BYTES) {
+      return getLittleEndianLong(bytes, offset) & LOW_MASKS[Math.max(0, Math.min(length, 8))];
+    }
+    return Long.reverseBytes(leadingWord(bytes, offset, length));
+  }
+
   /** Whether two ranges hold the same bytes. Quicker than {@link Arrays#equals} on short ones. */
   public static boolean equal(byte[] a, int aOffset, byte[] b, int bOffset, int length) {
-    if (length <= Long.BYTES) {
-      return leadingWord(a, aOffset, length) == leadingWord(b, bOffset, length);
+    if (!isShort(a, aOffset, b, bOffset, length)) {
+      return Arrays.equals(a, aOffset, aOffset + length, b, bOffset, bOffset + length);
     }
-    if (length <= 2 * Long.BYTES) {
-      int tail = length - Long.BYTES;
-      return getLong(a, aOffset) == getLong(b, bOffset)
-          && getLong(a, aOffset + tail) == getLong(b, bOffset + tail);
+    long first = getLittleEndianLong(a, aOffset) ^ getLittleEndianLong(b, bOffset);
+    long second = getLittleEndianLong(a, aOffset + 8) ^ getLittleEndianLong(b, bOffset + 8);
+    return ((first & LOW_MASKS[length]) | (second & HIGH_MASKS[length])) == 0;
+  }
+
+  /** Copies to the end of what {@code target} holds, whose next 16 bytes may be overwritten too. */
+  public static void append(byte[] source, int from, byte[] target, int to, int length) {
+    if (isShort(source, from, target, to, length)) {
+      LITTLE_LONG.set(target, to, getLittleEndianLong(source, from));
+      LITTLE_LONG.set(target, to + 8, getLittleEndianLong(source, from + 8));
+    } else {
+      System.arraycopy(source, from, target, to, length);
     }
-    return Arrays.equals(a, aOffset, aOffset + length, b, bOffset, bOffset + length);
+  }
+
+  /** Whether two words at each offset cover the range and lie inside the arrays. */
+  private static boolean isShort(byte[] a, int aOffset, byte[] b, int bOffset, int length) {
+    return ((SHORT - length) | (a.length - SHORT - aOffset) | (b.length - SHORT - bOffset)) >= 0;
+  }
+
+  /** For each short length, the bits that it covers of the word that starts at {@code skipped}. */
+  private static long[] masks(int skipped) {
+    long[] masks = new long[SHORT + 1];
+    for (int length = skipped + 1; length <= SHORT; length++) {
+      masks[length] = -1L >>> (Long.SIZE - 8 * Math.min(length - skipped, Long.BYTES));
+    }
+    return masks;
   }
 }

@@ -40,11 +40,14 @@ public abstract class RecordCursor {
 
   /** Makes the record at {@code offset} current, and returns its end. */
   protected final int moveTo(byte[] page, int offset) {
+    int key = Records.keyOffset(page, offset);
+    int keyBytes = Records.keyLength(page, offset);
+    int valueBytes = Records.valueLength(page, offset);
     bytes = page;
-    keyLength = Records.keyLength(page, offset);
-    valueLength = Records.valueLength(page, offset);
-    keyOffset = Records.keyOffset(page, offset);
-    return keyOffset + keyLength + valueLength;
+    keyOffset = key;
+    keyLength = keyBytes;
+    valueLength = valueBytes;
+    return key + keyBytes + valueBytes;
   }
 
   /** Makes another cursor's record current. */

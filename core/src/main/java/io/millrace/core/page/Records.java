@@ -1,5 +1,7 @@
 package io.millrace.core.page;
 
+import io.millrace.core.bytes.Bytes;
+
 /**
  * A record in a page: key length, value length, key, value. Each length takes seven bits a byte,
  * low bits first, and a set top bit means that more follow.
@@ -12,11 +14,11 @@ public final class Records {
     return header + keyLength + valueLength;
   }
 
-  /** Writes the key at {@code from} and the value that follows it, and returns the end. */
+  /** Appends the key at {@code from} and the value that follows it, and returns the end. */
   public static int write(
       byte[] page, int offset, byte[] source, int from, int keyLength, int valueLength) {
     int body = writeLength(page, writeLength(page, offset, keyLength), valueLength);
-    System.arraycopy(source, from, page, body, keyLength + valueLength);
+    Bytes.append(source, from, page, body, keyLength + valueLength);
     return body + keyLength + valueLength;
   }
 
@@ -25,16 +27,15 @@ public final class Records {
   }
 
   public static int valueLength(byte[] page, int record) {
-    return readLength(page, skipLength(page, record));
+    return isSmall(page, record) ? page[record + 1] : readLength(page, skipLength(page, record));
   }
 
   public static int keyOffset(byte[] page, int record) {
-    return skipLength(page, skipLength(page, record));
+    return isSmall(page, record) ? record + 2 : skipLength(page, skipLength(page, record));
   }
 
-  /** Where the next record starts. */
-  public static int end(byte[] page, int record) {
-    return keyOffset(page, record) + keyLength(page, record) + valueLength(page, record);
+  private static boolean isSmall(byte[] page, int record) {
+    return (page[record] | page[record + 1]) >= 0;
   }
 
   private static int width(int length) {

@@ -6,8 +6,8 @@ import java.io.IOException;
 
 /**
  * One attempt's part of the tasktracker's memory. Asking never waits for another attempt: stored
- * pages go to disk to make room. In return, an attempt spills before what it has allocated,
- * reserved and pinned outgrows its share.
+ * pages go to disk to make room. In return, an attempt spills before what it has allocated
+ * and pinned outgrows its share.
  */
 public interface TaskMemory extends PageAllocator {
   long share();
@@ -21,10 +21,10 @@ public interface TaskMemory extends PageAllocator {
   /** Gives back an allocated array, which must not be used again. */
   void free(byte[] array);
 
-  /** Accounts for memory that is not a page, such as an index. */
-  void reserve(long bytes) throws IOException;
+  /** An array of at least {@code length} longs for an index or table, with any content. */
+  long[] allocateLongs(int length) throws IOException;
 
-  void release(long bytes);
+  void free(long[] array);
 
   /** Takes over a page in an allocated array, and keeps it in memory or on disk. */
   PageLease store(Page page);

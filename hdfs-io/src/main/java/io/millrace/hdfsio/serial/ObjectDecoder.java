@@ -2,6 +2,7 @@ package io.millrace.hdfsio.serial;
 
 import io.millrace.core.bytes.ByteSource;
 import java.io.IOException;
+import java.util.Objects;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.DataInputBuffer;
 import org.apache.hadoop.io.Writable;
@@ -30,6 +31,10 @@ public final class ObjectDecoder<T> {
   /** Reads an object, into {@code reuse} if the serialization can. Use the one returned. */
   public T decode(@Nullable T reuse, byte[] bytes, int offset, int length) throws IOException {
     if (direct) {
+      if (StockWritables.read(reuse, bytes, offset, length)) {
+        source.skipAll();
+        return Objects.requireNonNull(reuse);
+      }
       T object = reuse != null ? reuse : ReflectionUtils.newInstance(type, conf);
       source.point(bytes, offset, length);
       try {

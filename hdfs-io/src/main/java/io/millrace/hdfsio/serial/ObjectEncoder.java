@@ -21,6 +21,9 @@ public final class ObjectEncoder<T> {
   /** Appends the object's bytes to {@code sink}. */
   public void encode(T object, ByteSink sink) throws IOException {
     if (direct) {
+      if (StockWritables.write(object, sink)) {
+        return;
+      }
       int start = sink.length();
       try {
         ((Writable) object).write(sink);

@@ -67,21 +67,22 @@ public final class AttemptMemory implements TaskMemory, AutoCloseable {
   }
 
   @Override
-  public synchronized void reserve(long bytes) throws IOException {
+  public synchronized long[] allocateLongs(int length) throws IOException {
     checkOpen();
     try {
-      budget.reserve(bytes, spilled::add);
-      held += bytes;
+      long[] array = budget.allocateLongs(length, spilled::add);
+      held += SpareArrays.size(array);
+      return array;
     } catch (IOException e) {
       throw doom(e);
     }
   }
 
   @Override
-  public synchronized void release(long bytes) {
+  public synchronized void free(long[] array) {
     checkOpen();
-    held -= bytes;
-    budget.release(bytes);
+    held -= SpareArrays.size(array);
+    budget.free(array);
   }
 
   @Override

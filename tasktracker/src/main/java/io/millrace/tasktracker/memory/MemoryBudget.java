@@ -3,11 +3,12 @@ package io.millrace.tasktracker.memory;
 import io.millrace.core.page.Page;
 import java.io.IOException;
 import java.lang.ref.SoftReference;
-import java.util.ArrayDeque;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.function.LongConsumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,8 +25,8 @@ public final class MemoryBudget {
   private final int pageSize;
   private final Set<StoredPage> evictable = new LinkedHashSet<>();
 
-  /** Fresh memory is dear, so pages are recycled; softly, as the driver may need the heap. */
-  private SoftReference<ArrayDeque<byte[]>> recycled = new SoftReference<>(new ArrayDeque<>());
+  /** Held softly, as the driver may need the heap. */
+  private SoftReference<SpareArrays> spares = new SoftReference<>(new SpareArrays());
 
   private long used;
 
@@ -36,7 +37,7 @@ public final class MemoryBudget {
     pageSize = (int) Math.max(MIN_PAGE_SIZE, Math.min(Page.MAX_SIZE, fitting));
   }
 
-  /** The bytes that are allocated, reserved or stored in memory. */
+  /** The bytes that are allocated or stored in memory. */
   public synchronized long used() {
     return used;
   }
@@ -57,26 +58,27 @@ public final class MemoryBudget {
   byte[] allocate(int size, LongConsumer spilled) throws IOException {
     boolean isPage = size <= pageSize && size > pageSize - pageSize / 4;
     int length = isPage ? pageSize : size;
-    evictUntilReserved(length, spilled);
-    byte[] array = takeRecycled(isPage);
-    try {
-      return array != null ? array : new byte[length];
-    } catch (OutOfMemoryError e) {
-      release(length);
-      throw e;
-    }
+    return obtain(length, spilled, spare -> isPage ? spare.takePage() : null, () -> new byte[length]);
+  }
+
+  /** Lengths are rounded up by at most a sixteenth, so that similar sorts can reuse an array. */
+  long[] allocateLongs(int minimum, LongConsumer spilled) throws IOException {
+    int step = Math.max(1, Integer.highestOneBit(minimum) / 16);
+    int length = (minimum + step - 1) / step * step;
+    return obtain(
+        (long) Long.BYTES * length, spilled, spare -> spare.takeIndex(length), () -> new long[length]);
   }
 
   synchronized void free(byte[] array) {
     used -= array.length;
     if (array.length == pageSize) {
-      recycledPages().push(array);
+      spares().add(array);
     }
   }
 
-  void reserve(long bytes, LongConsumer spilled) throws IOException {
-    evictUntilReserved(bytes, spilled);
-    takeRecycled(false);
+  synchronized void free(long[] array) {
+    used -= SpareArrays.size(array);
+    spares().add(array);
   }
 
   synchronized void release(long bytes) {
@@ -91,9 +93,22 @@ public final class MemoryBudget {
     }
   }
 
-  private void evictUntilReserved(long bytes, LongConsumer spilled) throws IOException {
+  private <T> T obtain(
+      long bytes, LongConsumer spilled, Function<SpareArrays, @Nullable T> reuse, Supplier<T> make)
+      throws IOException {
     for (StoredPage victim = reserveOrPick(bytes); victim != null; victim = reserveOrPick(bytes)) {
       spilled.accept(victim.evict());
+    }
+    T array;
+    synchronized (this) {
+      array = reuse.apply(spares());
+      spares().shrinkTo(capacity - used);
+    }
+    try {
+      return array != null ? array : make.get();
+    } catch (OutOfMemoryError e) {
+      release(bytes);
+      throw e;
     }
   }
 
@@ -108,22 +123,12 @@ public final class MemoryBudget {
     return victim;
   }
 
-  /** Takes a recycled page if one is wanted, and lets go of those that no longer fit. */
-  private synchronized byte @Nullable [] takeRecycled(boolean wanted) {
-    ArrayDeque<byte[]> pages = recycledPages();
-    byte[] page = wanted ? pages.poll() : null;
-    while (!pages.isEmpty() && used + (long) pages.size() * pageSize > capacity) {
-      pages.removeLast();
+  private SpareArrays spares() {
+    SpareArrays kept = spares.get();
+    if (kept == null) {
+      kept = new SpareArrays();
+      spares = new SoftReference<>(kept);
     }
-    return page;
-  }
-
-  private ArrayDeque<byte[]> recycledPages() {
-    ArrayDeque<byte[]> pages = recycled.get();
-    if (pages == null) {
-      pages = new ArrayDeque<>();
-      recycled = new SoftReference<>(pages);
-    }
-    return pages;
+    return kept;
   }
 }

@@ -5,6 +5,7 @@ import io.millrace.core.page.Records;
 import io.millrace.core.task.TaskMemory;
 import io.millrace.tasktracker.sort.RecordArena;
 import java.io.IOException;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,7 +67,7 @@ final class CombiningTable {
 
   /** Forgets the arena's records, and returns how many others were folded into them. */
   long clear() {
-    memory.release((long) Long.BYTES * slots.length);
+    memory.free(slots);
     slots = new long[0];
     keys = 0;
     seen = 0;
@@ -80,18 +81,18 @@ final class CombiningTable {
     for (int i = 0; i < batch.size(); i++) {
       int offset = batch.start(i);
       int length = batch.keyLength(i);
-      long hash = (long) batch.partition(i) << 32 | length;
+      long hash = ((long) batch.partition(i) << 32 | length) * MULTIPLIER;
       for (; length > 2 * Long.BYTES; offset += Long.BYTES, length -= Long.BYTES) {
-        hash = mix(hash, Bytes.getLong(bytes, offset));
+        hash = mix(hash, Bytes.getLittleEndianLong(bytes, offset));
       }
-      hash = mix(hash, Bytes.leadingWord(bytes, offset, length));
-      hash = mix(hash, Bytes.leadingWord(bytes, offset + Long.BYTES, length - Long.BYTES));
+      hash = mix(hash, Bytes.lowWord(bytes, offset, length));
+      hash = mix(hash, Bytes.lowWord(bytes, offset + Long.BYTES, length - Long.BYTES));
       hashes[i] = (int) hash;
     }
   }
 
   private static long mix(long hash, long word) {
-    long input = hash * MULTIPLIER + word;
+    long input = hash + word;
     return Math.multiplyHigh(input, MULTIPLIER) ^ (input * MULTIPLIER);
   }
 
@@ -122,10 +123,10 @@ final class CombiningTable {
       if ((int) (entry >>> 32) == hash) {
         byte[] page = arena.page((int) entry);
         int held = RecordArena.offset((int) entry);
-        if (hasKey(page, held, batch, record)) {
-          if (absorb(page, held, batch, record)) {
-            return;
-          }
+        if (absorb(page, held, batch, record)) {
+          return;
+        }
+        if (startsAlike(page, held, batch, record, batch.keyLength(record))) {
           break;
         }
       }
@@ -134,40 +135,38 @@ final class CombiningTable {
     slots[slot] = (long) hash << 32 | Integer.toUnsignedLong(Notes.append(arena, batch, record));
   }
 
-  private static boolean hasKey(byte[] page, int held, RecordBatch batch, int record) {
-    int length = batch.keyLength(record);
-    return Records.keyLength(page, held) == length
+  /** Whether the partitions, the keys' lengths and the first {@code length} bytes are the same. */
+  private static boolean startsAlike(
+      byte[] page, int held, RecordBatch batch, int record, int length) {
+    return Records.keyLength(page, held) == batch.keyLength(record)
         && Notes.partition(page, held) == batch.partition(record)
         && Bytes.equal(
             page, Records.keyOffset(page, held), batch.bytes(), batch.start(record), length);
   }
 
   private boolean absorb(byte[] page, int held, RecordBatch batch, int record) {
-    int length = batch.valueLength(record);
-    int heldValue = Records.keyOffset(page, held) + batch.keyLength(record);
-    int value = batch.start(record) + batch.keyLength(record);
-    if (Records.valueLength(page, held) != length) {
+    int keyLength = batch.keyLength(record);
+    int valueLength = batch.valueLength(record);
+    int compared = fold != null ? keyLength : keyLength + valueLength;
+    if (Records.valueLength(page, held) != valueLength
+        || !startsAlike(page, held, batch, record, compared)) {
       return false;
     }
-    if (fold != null) {
-      fold.fold(page, heldValue, batch.bytes(), value);
-      folded++;
-      return true;
+    if (fold == null) {
+      return Notes.addCopy(page, held);
     }
-    int copies = Notes.copies(page, held);
-    if (copies == Integer.MAX_VALUE
-        || !Bytes.equal(page, heldValue, batch.bytes(), value, length)) {
-      return false;
-    }
-    Notes.setCopies(page, held, copies + 1);
+    int heldValue = Records.keyOffset(page, held) + keyLength;
+    fold.fold(page, heldValue, batch.bytes(), batch.start(record) + keyLength);
+    folded++;
     return true;
   }
 
   private void grow() throws IOException {
     long[] old = slots;
     int length = Math.max(FIRST_SLOTS, 2 * old.length);
-    memory.reserve((long) Long.BYTES * length);
-    slots = new long[length];
+    // A power of two is never rounded up.
+    slots = memory.allocateLongs(length);
+    Arrays.fill(slots, 0);
     for (long entry : old) {
       if (entry != 0) {
         int slot = (int) (entry >>> 32) & (length - 1);
@@ -177,6 +176,6 @@ final class CombiningTable {
         slots[slot] = entry;
       }
     }
-    memory.release((long) Long.BYTES * old.length);
+    memory.free(old);
   }
 }

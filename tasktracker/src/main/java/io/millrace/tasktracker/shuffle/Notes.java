@@ -21,7 +21,7 @@ final class Notes {
     byte[] page = arena.page(address);
     int offset = RecordArena.offset(address);
     Bytes.putInt(page, offset + PARTITION, batch.partition(record));
-    setCopies(page, offset, 1);
+    Bytes.putInt(page, offset + COPIES, 1);
     return address;
   }
 
@@ -33,7 +33,13 @@ final class Notes {
     return Bytes.getInt(page, record + COPIES);
   }
 
-  static void setCopies(byte[] page, int record, int copies) {
-    Bytes.putInt(page, record + COPIES, copies);
+  /** False if the count is full. */
+  static boolean addCopy(byte[] page, int record) {
+    int copies = copies(page, record);
+    if (copies == Integer.MAX_VALUE) {
+      return false;
+    }
+    Bytes.putInt(page, record + COPIES, copies + 1);
+    return true;
   }
 }

@@ -71,15 +71,21 @@ final class IndexCursor extends RecordCursor {
     }
     fetchedEnd = Math.min(sortedEnd, position + LOOK_AHEAD);
     // The latest record's size is the guess at theirs.
-    int reach = Math.min(keyLength() + valueLength() + 1, 2 * CACHE_LINE);
-    int sum = 0;
-    for (int i = position; i < fetchedEnd; i++) {
-      byte[] page = arena.page((int) entries[i]);
-      int first = RecordArena.offset((int) entries[i]);
-      int last = Math.min(first + reach, page.length - 1);
-      sum += page[first] + page[(first + last) >>> 1] + page[last];
+    int reach = Math.min(keyLength() + valueLength(), 2 * CACHE_LINE);
+    int sum = touch(0);
+    for (int distance = reach; distance > CACHE_LINE / 2; distance -= CACHE_LINE) {
+      sum += touch(distance);
     }
     fetched = sum;
     return true;
+  }
+
+  private int touch(int distance) {
+    int sum = 0;
+    for (int i = position; i < fetchedEnd; i++) {
+      byte[] page = arena.page((int) entries[i]);
+      sum += page[Math.min(RecordArena.offset((int) entries[i]) + distance, page.length - 1)];
+    }
+    return sum;
   }
 }

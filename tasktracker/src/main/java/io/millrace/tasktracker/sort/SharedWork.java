@@ -42,6 +42,14 @@ final class SharedWork {
     }
   }
 
+  /** Returns once no other thread is at a step, or will start one. */
+  void cancel() {
+    int started = Math.min(steps.size(), claimed.getAndSet(steps.size()));
+    for (int step = 0; step < started; step++) {
+      complete(step);
+    }
+  }
+
   void completeAll() {
     for (int step = 0; step < steps.size(); step++) {
       complete(step);

@@ -21,6 +21,7 @@ public final class SortedIndex implements AutoCloseable {
   private final TaskContext context;
   private final RecordArena arena;
   private final KeyOrder order;
+  private final List<SharedWork> sortings = new ArrayList<>();
   private long[] entries;
   private long[] scratch;
   private int[] partitionStarts;
@@ -30,10 +31,9 @@ public final class SortedIndex implements AutoCloseable {
     this.context = context;
     this.arena = arena;
     this.order = order;
-    context.memory().reserve((long) arena.records() * BYTES_PER_RECORD);
-    entries = new long[arena.records()];
-    scratch = new long[arena.records()];
-    partitionStarts = new int[] {0, entries.length};
+    entries = context.memory().allocateLongs(arena.records());
+    scratch = context.memory().allocateLongs(arena.records());
+    partitionStarts = new int[] {0, arena.records()};
     List<Runnable> steps = new ArrayList<>();
     int indexed = 0;
     for (int page = 0; page < arena.pageCount(); page++) {
@@ -53,16 +53,16 @@ public final class SortedIndex implements AutoCloseable {
       return;
     }
     int[] starts = new int[partitions + 1];
-    for (long entry : entries) {
-      starts[partitionAt.applyAsInt((int) entry) + 1]++;
+    for (int i = 0; i < arena.records(); i++) {
+      starts[partitionAt.applyAsInt((int) entries[i]) + 1]++;
     }
     for (int partition = 0; partition < partitions; partition++) {
       starts[partition + 1] += starts[partition];
     }
     int[] next = Arrays.copyOf(starts, partitions);
     long[] divided = scratch;
-    for (long entry : entries) {
-      divided[next[partitionAt.applyAsInt((int) entry)]++] = entry;
+    for (int i = 0; i < arena.records(); i++) {
+      divided[next[partitionAt.applyAsInt((int) entries[i])]++] = entries[i];
     }
     scratch = entries;
     entries = divided;
@@ -99,12 +99,16 @@ public final class SortedIndex implements AutoCloseable {
       new ComparisonSort(arena, order, context.pulse()).sort(entries, scratch, from, to);
     }
     SharedWork sorting = new SharedWork(context.idleCores(), pieces);
+    sortings.add(sorting);
     return new IndexCursor(arena, entries, from, to, sorting, pieceEnds, copiesAt);
   }
 
   @Override
   public void close() {
-    context.memory().release((long) entries.length * BYTES_PER_RECORD);
+    // The arrays will be reused, so no other core may still be sorting in them.
+    sortings.forEach(SharedWork::cancel);
+    context.memory().free(entries);
+    context.memory().free(scratch);
   }
 
   private void sortRanges(NormalizedOrder normalized, int[] ranges) {
