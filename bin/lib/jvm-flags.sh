@@ -20,7 +20,8 @@ choose_jvm_flags() {
 
   case $decided in
     *+UseSerialGC* | *+UseParallelGC* | *+UseG1GC* | *+UseZGC* | *+UseShenandoahGC* | *+UseEpsilonGC*) ;;
-    *) jvm_flags+=(-XX:+UseParallelGC) ;;
+    # Tasks that store references would otherwise fight over cache lines of the card table.
+    *) jvm_flags+=(-XX:+UseParallelGC -XX:+UseCondCardMark) ;;
   esac
 
   { read -r huge_pages </sys/kernel/mm/transparent_hugepage/enabled; } 2>/dev/null || true

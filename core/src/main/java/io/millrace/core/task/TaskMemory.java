@@ -6,8 +6,8 @@ import java.io.IOException;
 
 /**
  * One attempt's part of the tasktracker's memory. Asking never waits for another attempt: stored
- * pages go to disk to make room. In return, an attempt spills before what it has allocated
- * and pinned outgrows its share.
+ * pages go to disk to make room. In return, an attempt spills before what it has allocated and
+ * pinned outgrows its share.
  */
 public interface TaskMemory extends PageAllocator {
   long share();

@@ -6,8 +6,8 @@ import java.lang.ref.SoftReference;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.Set;
-import java.util.function.LongConsumer;
 import java.util.function.Function;
+import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -58,7 +58,8 @@ public final class MemoryBudget {
   byte[] allocate(int size, LongConsumer spilled) throws IOException {
     boolean isPage = size <= pageSize && size > pageSize - pageSize / 4;
     int length = isPage ? pageSize : size;
-    return obtain(length, spilled, spare -> isPage ? spare.takePage() : null, () -> new byte[length]);
+    return obtain(
+        length, spilled, spare -> isPage ? spare.takePage() : null, () -> new byte[length]);
   }
 
   /** Lengths are rounded up by at most a sixteenth, so that similar sorts can reuse an array. */
@@ -66,7 +67,10 @@ public final class MemoryBudget {
     int step = Math.max(1, Integer.highestOneBit(minimum) / 16);
     int length = (minimum + step - 1) / step * step;
     return obtain(
-        (long) Long.BYTES * length, spilled, spare -> spare.takeIndex(length), () -> new long[length]);
+        (long) Long.BYTES * length,
+        spilled,
+        spare -> spare.takeIndex(length),
+        () -> new long[length]);
   }
 
   synchronized void free(byte[] array) {

@@ -4,6 +4,7 @@ import io.millrace.core.page.RecordCursor;
 import io.millrace.core.task.PageLease;
 import io.millrace.core.task.TaskContext;
 import io.millrace.tasktracker.order.KeyOrder;
+import io.millrace.tasktracker.order.NormalizedOrder;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,7 @@ public final class ExternalSort implements AutoCloseable {
   private final RecordArena arena;
   private final SortedRuns runs;
   private @Nullable SortedIndex lastIndex;
+  private @Nullable ReadAhead readAhead;
 
   public ExternalSort(TaskContext context, KeyOrder order, long memoryLimit) {
     this.context = context;
@@ -37,11 +39,19 @@ public final class ExternalSort implements AutoCloseable {
   /** All records in order, valid until this is closed. */
   public RecordCursor read() throws IOException {
     lastIndex = new SortedIndex(context, arena, order);
-    return runs.merge(lastIndex.read(0, null), memoryLimit / 4);
+    RecordCursor sorted = runs.merge(lastIndex.read(0, null), memoryLimit / 4);
+    if (!(order instanceof NormalizedOrder)) {
+      return sorted;
+    }
+    readAhead = new ReadAhead(sorted, context.idleCores(), 2 * context.memory().pageSize());
+    return readAhead;
   }
 
   @Override
   public void close() {
+    if (readAhead != null) {
+      readAhead.close();
+    }
     if (lastIndex != null) {
       lastIndex.close();
     }
