@@ -1,0 +1,2 @@
+/** Runs one job on stock Hadoop and on Millrace, for tests that compare the two. */
+package io.millrace.mapreduce.testing;
