@@ -14,7 +14,7 @@ import io.millrace.tasktracker.isolation.SlotLoader;
 import io.millrace.tasktracker.isolation.TaskExit;
 import java.io.IOException;
 import java.security.PrivilegedAction;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.jspecify.annotations.Nullable;
@@ -27,15 +27,15 @@ final class Attempt {
 
   private final AttemptContext context;
   private final OpenJob job;
-  private final SlotLoader slotLoader;
   private final Thread thread;
+  private volatile SlotLoader slotLoader;
 
   Attempt(
       AttemptContext context,
       OpenJob job,
       SlotLoader slotLoader,
       Cores cores,
-      Consumer<Report.Ended> onEnd) {
+      BiConsumer<Report.Ended, SlotLoader> onEnd) {
     this.context = context;
     this.job = job;
     this.slotLoader = slotLoader;
@@ -50,7 +50,7 @@ final class Attempt {
           } finally {
             cores.vacate();
           }
-          onEnd.accept(end);
+          onEnd.accept(end, this.slotLoader);
         };
     // A fresh thread leaves nothing in thread-locals for the next attempt to find.
     thread = new Thread(null, life, "millrace " + context.attempt(), 0, false);
@@ -103,9 +103,12 @@ final class Attempt {
   private Report.Ended run() {
     Throwable thrown;
     try {
-      UserGroupInformation user = job.newUser();
+      KeptLifecycle kept = keptLifecycle();
+      UserGroupInformation user = kept != null ? kept.user() : job.newUser();
       thrown = user.doAs((PrivilegedAction<@Nullable Throwable>) this::runAsUser);
-      closeFileSystems(user);
+      if (keptLifecycle() == null) {
+        closeFileSystems(user);
+      }
     } catch (IOException e) {
       thrown = e;
     }
@@ -122,17 +125,23 @@ final class Attempt {
     try {
       LocalResources resources = job.resources();
       ClassLoader loader;
-      if (ownLoader) {
+      KeptLifecycle kept = keptLifecycle();
+      SlotLoader slot = kept != null ? kept.slotLoader() : slotLoader;
+      if (kept != null) {
+        loader = kept.classes();
+      } else if (ownLoader) {
         loader =
-            slotLoader.acquire(
-                job.spec().id(), resources.classPath(), environment.userClassesFirst());
-        slotLoader.onExit(status -> stop(new TaskExit("System.exit", status)));
+            slot.acquire(job.spec().id(), resources.classPath(), environment.userClassesFirst());
       } else {
         loader = job.sharedLoader();
       }
+      slot.onExit(status -> stop(new TaskExit("System.exit", status)));
       thread.setContextClassLoader(loader);
-      context.prepare(loader, resources.paths(), ownLoader ? slotLoader::configure : conf -> {});
-      runProgram(Class.forName(context.program().className()).getConstructor().newInstance());
+      context.prepare(loader, resources.paths(), ownLoader ? slot::configure : conf -> {});
+      runProgram(
+          kept != null
+              ? kept.program()
+              : Class.forName(context.program().className()).getConstructor().newInstance());
       return null;
     } catch (Throwable e) {
       return e;
@@ -145,7 +154,7 @@ final class Attempt {
 
   private void runProgram(Object program) throws Exception {
     switch (context.attempt().stage()) {
-      case AttemptId.SETUP_STAGE -> ((JobLifecycle) program).setUp(context);
+      case AttemptId.SETUP_STAGE -> setUp((JobLifecycle) program);
       case AttemptId.COMMIT_STAGE -> ((JobLifecycle) program).commit(context);
       case AttemptId.ABORT_FAILED_STAGE -> ((JobLifecycle) program).abort(context, false);
       case AttemptId.ABORT_KILLED_STAGE -> ((JobLifecycle) program).abort(context, true);
@@ -155,6 +164,26 @@ final class Attempt {
         context.finishEdges();
       }
     }
+  }
+
+  private void setUp(JobLifecycle lifecycle) throws Exception {
+    try {
+      lifecycle.setUp(context);
+    } finally {
+      if (lifecycle.keepsState()) {
+        job.keep(
+            new KeptLifecycle(
+                lifecycle,
+                UserGroupInformation.getCurrentUser(),
+                context.classLoader(),
+                slotLoader));
+        slotLoader = new SlotLoader();
+      }
+    }
+  }
+
+  private @Nullable KeptLifecycle keptLifecycle() {
+    return context.attempt().isLifecycle() ? job.keptLifecycle() : null;
   }
 
   private void deletePagesAfterLastStep() {
@@ -168,11 +197,11 @@ final class Attempt {
     }
   }
 
-  private void closeFileSystems(UserGroupInformation user) {
+  static void closeFileSystems(UserGroupInformation user) {
     try {
       FileSystem.closeAllForUGI(user);
     } catch (IOException e) {
-      LOG.warn("Cannot close the file systems of {}: {}", context.attempt(), e.toString());
+      LOG.warn("Cannot close the file systems of {}: {}", user, e.toString());
     }
   }
 }

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -30,13 +31,19 @@ public final class LocalResources {
   /** Copies every resource into {@code directory}, so that no task can change the original. */
   public LocalResources(Environment environment, Configuration conf, Path directory)
       throws IOException {
-    for (JobResource resource : environment.resources()) {
+    boolean hasPlainLink = false;
+    for (JobResource resource : new LinkedHashSet<>(environment.resources())) {
+      hasPlainLink |= !resource.onClassPath();
       Path folder = Files.createDirectories(directory.resolve(Integer.toString(paths.size())));
       try {
         paths.put(resource, link(directory, resource, localize(resource, conf, folder)));
       } catch (IOException e) {
         throw new IOException("Cannot fetch " + resource.uri() + ": " + e.getMessage(), e);
       }
+    }
+    if (hasPlainLink) {
+      // YARN's class path starts with the working directory, so links are resources too.
+      classPath.add(0, directory.resolve("links"));
     }
     for (String entry : environment.driverClassPath()) {
       classPath.add(Path.of(entry));

@@ -29,6 +29,7 @@ final class OpenJob {
   private @Nullable LocalResources resources;
   private @Nullable URLClassLoader sharedLoader;
   private @Nullable ExchangeDirectory exchangeDirectory;
+  private volatile @Nullable KeptLifecycle keptLifecycle;
 
   OpenJob(JobSpec spec, Path directory, MemoryBudget budget, ClassLoader driverLoader) {
     this.spec = spec;
@@ -51,6 +52,14 @@ final class OpenJob {
 
   ClassLoader driverLoader() {
     return driverLoader;
+  }
+
+  void keep(KeptLifecycle lifecycle) {
+    keptLifecycle = lifecycle;
+  }
+
+  @Nullable KeptLifecycle keptLifecycle() {
+    return keptLifecycle;
   }
 
   /** The loader of attempts that get none of their own: the driver's, then the job's jars. */
@@ -114,6 +123,10 @@ final class OpenJob {
   }
 
   void close() {
+    KeptLifecycle kept = keptLifecycle;
+    if (kept != null) {
+      kept.close();
+    }
     for (int edge = 0; edge < spec.graph().edges().size(); edge++) {
       exchange.release(edge).run();
     }

@@ -108,7 +108,7 @@ public final class TaskTracker implements AutoCloseable {
     Runnable requestCommit = () -> reports.accept(new Report.CommitRequested(id));
     AttemptContext context = new AttemptContext(launch, job, budget, cores, requestCommit);
     SlotLoader loader = idleLoaders.isEmpty() ? new SlotLoader() : idleLoaders.pop();
-    Attempt attempt = new Attempt(context, job, loader, cores, end -> ended(end, loader));
+    Attempt attempt = new Attempt(context, job, loader, cores, this::ended);
     running.put(id, new Watch(attempt));
     attempt.start();
   }

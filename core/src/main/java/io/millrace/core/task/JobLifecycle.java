@@ -1,6 +1,6 @@
 package io.millrace.core.task;
 
-/** What happens before and after a job's tasks. Each step is an attempt with a new instance. */
+/** What happens before and after a job's tasks. Each step is an attempt of its own. */
 public interface JobLifecycle {
   /** Runs once, before any task. */
   void setUp(TaskContext context) throws Exception;
@@ -10,4 +10,12 @@ public interface JobLifecycle {
 
   /** Runs instead of, or after a failed, {@link #commit}, when no attempt is left. */
   void abort(TaskContext context, boolean killed) throws Exception;
+
+  /**
+   * Asked after {@link #setUp}: whether later steps on the same tasktracker should get this
+   * instance, with its classes and open file systems. Otherwise each step gets a new one.
+   */
+  default boolean keepsState() {
+    return false;
+  }
 }

@@ -64,8 +64,8 @@ final class HadoopReports {
     return new AttributedReport(id, task, state);
   }
 
-  static TaskCompletionEvent event(int number, AttemptOutcome outcome) {
-    return new TimedEvent(number, outcome);
+  static TaskCompletionEvent event(int number, AttemptOutcome outcome, boolean failedItsTask) {
+    return new TimedEvent(number, outcome, failedItsTask);
   }
 
   private static void add(Counters counters, JobCounter counter, long value) {
@@ -76,13 +76,13 @@ final class HadoopReports {
 
   /** A subclass, because Hadoop's setter of the run time is protected. */
   private static final class TimedEvent extends TaskCompletionEvent {
-    TimedEvent(int number, AttemptOutcome outcome) {
+    TimedEvent(int number, AttemptOutcome outcome, boolean failedItsTask) {
       super(
           number,
           HadoopIds.toHadoop(outcome.attempt()),
           outcome.attempt().task(),
           outcome.attempt().stage() == HadoopIds.MAP_STAGE,
-          Status.valueOf(outcome.result().name()),
+          failedItsTask ? Status.TIPFAILED : Status.valueOf(outcome.result().name()),
           outcome.host());
       setTaskRunTime((int) outcome.runMillis());
     }

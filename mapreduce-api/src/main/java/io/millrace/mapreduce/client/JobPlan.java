@@ -76,7 +76,17 @@ final class JobPlan {
         Program.of(CommitterLifecycle.class, Payload.EMPTY),
         environment,
         outputs(conf),
-        runsOneAtATime(conf, environment) ? 1 : Integer.MAX_VALUE);
+        runsOneAtATime(conf, environment)
+            ? 1
+            : Math.min(
+                runningLimit(conf, MRJobConfig.JOB_RUNNING_MAP_LIMIT, splits.size()),
+                runningLimit(conf, MRJobConfig.JOB_RUNNING_REDUCE_LIMIT, reducers)));
+  }
+
+  /** Jobs set these to spare a database or service, so they are more than tuning. */
+  private static int runningLimit(JobConf conf, String key, int tasks) {
+    int limit = conf.getInt(key, 0);
+    return limit > 0 && limit < tasks ? limit : Integer.MAX_VALUE;
   }
 
   /** Tasks that share the driver's static fields take turns, unless the user has set the slots. */

@@ -9,13 +9,12 @@ import io.millrace.core.tracker.AttemptOutcome;
 import io.millrace.core.tracker.JobStatus;
 import io.millrace.core.tracker.JobTracker;
 import io.millrace.core.tracker.TaskStatus;
+import io.millrace.mapreduce.task.CounterLimits;
 import io.millrace.mapreduce.task.HadoopIds;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.hadoop.conf.Configuration;
@@ -42,6 +41,9 @@ final class MillraceClient extends FixedAnswers {
   /** How long a request for status waits for the job's end, so that the client need not sleep. */
   private static final Duration STATUS_WAIT = Duration.ofMillis(100);
 
+  /** How long killing a job waits for its end, as on YARN. */
+  private static final Duration KILL_WAIT = Duration.ofSeconds(10);
+
   /** A number, as YARN's is, that differs between processes started in the same millisecond. */
   private static final String PROCESS_ID =
       Long.toString(
@@ -49,7 +51,7 @@ final class MillraceClient extends FixedAnswers {
 
   private static final AtomicInteger JOB_COUNT = new AtomicInteger();
   private static final AtomicInteger STAGING_COUNT = new AtomicInteger();
-  private static final Map<String, SubmittedJob> JOBS = new ConcurrentHashMap<>();
+  private static final SubmittedJobs JOBS = new SubmittedJobs();
 
   private final Configuration conf;
   private final @Nullable String originalJar;
@@ -67,6 +69,8 @@ final class MillraceClient extends FixedAnswers {
     } catch (IllegalArgumentException e) {
       throw new InvalidJobConfException(e.getMessage());
     }
+    // It names an archive of Hadoop itself, which every job would otherwise copy and unpack.
+    conf.unset(MRJobConfig.MAPREDUCE_APPLICATION_FRAMEWORK_PATH);
     return scratch().toString();
   }
 
@@ -95,21 +99,29 @@ final class MillraceClient extends FixedAnswers {
         conf instanceof JobConf live && directory.equals(conf.get(MRJobConfig.MAPREDUCE_JOB_DIR))
             ? live
             : new JobConf(JobSubmissionFiles.getJobConfPath(staged));
+    UnsupportedSettings.check(job);
+    CounterLimits.admit(job);
     Environment environment = JobEnvironment.of(job, staged, credentials, originalJar);
     JobSpec plan = JobPlan.of(id, job, staged, environment);
     if (StagedJob.holdsBack(plan)) {
       return new org.apache.hadoop.mapreduce.JobStatus();
     }
-    SubmittedJob submitted = new SubmittedJob(id, job, staged);
+    StagedFiles files =
+        new StagedFiles(
+            JobEnvironment.local(staged),
+            JobEnvironment.local(scratch()),
+            job,
+            environment.configuration());
+    SubmittedJob submitted = new SubmittedJob(id, job, files);
     JobStatus status = EmbeddedCluster.get().submit(plan, job);
-    JOBS.put(id.toString(), submitted);
-    submitted.attend(tracker());
+    JOBS.attend(submitted, tracker());
     return submitted.report(status);
   }
 
   @Override
   public org.apache.hadoop.mapreduce.@Nullable JobStatus getJobStatus(JobID id)
       throws IOException, InterruptedException {
+    JobControlAlarm.silence();
     return report(tracker().awaitEnd(id.toString(), STATUS_WAIT));
   }
 
@@ -158,9 +170,23 @@ final class MillraceClient extends FixedAnswers {
     List<AttemptOutcome> outcomes = tracker().outcomes(id.toString(), from, limit);
     TaskCompletionEvent[] events = new TaskCompletionEvent[outcomes.size()];
     for (int i = 0; i < events.length; i++) {
-      events[i] = HadoopReports.event(from + i, outcomes.get(i));
+      events[i] = HadoopReports.event(from + i, outcomes.get(i), failedItsTask(outcomes.get(i)));
     }
     return events;
+  }
+
+  private static boolean failedItsTask(AttemptOutcome outcome)
+      throws IOException, InterruptedException {
+    AttemptId attempt = outcome.attempt();
+    if (outcome.result() != AttemptOutcome.Result.FAILED
+        || tracker().tasks(attempt.job(), attempt.stage()).get(attempt.task()).state()
+            != TaskStatus.State.FAILED) {
+      return false;
+    }
+    AttemptId next =
+        new AttemptId(attempt.job(), attempt.stage(), attempt.task(), attempt.number() + 1);
+    return tracker().outcomes(attempt.job(), 0, Integer.MAX_VALUE).stream()
+        .noneMatch(later -> later.attempt().equals(next));
   }
 
   @Override
@@ -175,6 +201,7 @@ final class MillraceClient extends FixedAnswers {
   @Override
   public void killJob(JobID id) throws IOException, InterruptedException {
     tracker().kill(id.toString(), "Killed at the client's request");
+    var unused = report(tracker().awaitEnd(id.toString(), KILL_WAIT));
   }
 
   @Override

@@ -4,15 +4,12 @@ import io.millrace.core.tracker.JobStatus;
 import io.millrace.core.tracker.JobStatus.StageStatus;
 import io.millrace.core.tracker.JobTracker;
 import io.millrace.mapreduce.task.HadoopIds;
-import java.io.File;
 import java.io.IOException;
 import java.time.Duration;
-import org.apache.hadoop.fs.FileUtil;
-import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.JobID;
 import org.apache.hadoop.mapreduce.JobPriority;
-import org.apache.hadoop.mapreduce.JobSubmissionFiles;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -21,56 +18,67 @@ final class SubmittedJob {
   private static final Logger LOG = LoggerFactory.getLogger(SubmittedJob.class);
 
   private final JobID id;
-  private final Path staged;
+  private final StagedFiles staged;
   private final String user;
   private final String queue;
+  private final @Nullable JobControlAlarm alarm = JobControlAlarm.forCaller();
+  private final boolean announcesEnd;
+  private @Nullable EndNotification notification;
   private volatile JobPriority priority;
 
-  SubmittedJob(JobID id, JobConf conf, Path staged) {
+  SubmittedJob(JobID id, JobConf conf, StagedFiles staged) {
     this.id = id;
     this.staged = staged;
     user = conf.getUser();
     queue = conf.getQueueName();
     priority = JobPriority.valueOf(conf.getJobPriority().name());
+    notification = EndNotification.of(conf);
+    announcesEnd = notification != null;
+  }
+
+  String id() {
+    return id.toString();
+  }
+
+  boolean announcesEnd() {
+    return announcesEnd;
+  }
+
+  void forgetConfiguration() {
+    staged.forgetConfiguration();
   }
 
   void setPriority(JobPriority priority) {
     this.priority = priority;
   }
 
-  /** Keeps the process alive until the job ends, even if its driver returns without waiting. */
-  void attend(JobTracker tracker) {
-    Thread attendant = new Thread(null, () -> awaitEnd(tracker), "millrace " + id, 0, false);
-    attendant.setDaemon(false);
-    attendant.start();
-  }
-
   /** Whoever is told that the job has ended finds its staged files gone. */
   org.apache.hadoop.mapreduce.JobStatus report(JobStatus status) {
     if (status.hasEnded()) {
-      deleteStaged();
+      staged.cleanUp();
     }
     return new HadoopStatus(status);
   }
 
-  private void awaitEnd(JobTracker tracker) {
+  /** Waits for the end, cleans up, and tells those who asked to be told. */
+  void seeToEnd(JobTracker tracker) {
     try {
       JobStatus status;
       do {
         status = tracker.awaitEnd(id.toString(), Duration.ofDays(1));
       } while (status != null && !status.hasEnded());
-      deleteStaged();
+      staged.cleanUp();
+      if (alarm != null) {
+        alarm.ring();
+      }
+      if (notification != null && status != null) {
+        notification.send(id.toString(), status.state().name());
+      }
     } catch (IOException | InterruptedException e) {
       LOG.warn("Cannot wait for the end of {}: {}", id, e.toString());
-    }
-  }
-
-  private synchronized void deleteStaged() {
-    File directory = JobEnvironment.local(staged).toFile();
-    if (directory.exists()) {
-      FileUtil.fullyDelete(directory);
-      // Succeeds unless the same client has staged another job meanwhile.
-      directory.getParentFile().delete();
+    } finally {
+      // It holds the job's configuration, and with that its classes.
+      notification = null;
     }
   }
 
@@ -88,13 +96,18 @@ final class SubmittedJob {
           user,
           status.name(),
           SubmittedJob.this.queue,
-          JobSubmissionFiles.getJobConfPath(staged).toString(),
+          "",
           "N/A");
       setStartTime(status.startMillis());
       setFinishTime(status.finishMillis());
       if (!status.failure().isEmpty()) {
         setFailureInfo(status.failure());
       }
+    }
+
+    @Override
+    public String getJobFile() {
+      return staged.configurationFile().toString();
     }
   }
 

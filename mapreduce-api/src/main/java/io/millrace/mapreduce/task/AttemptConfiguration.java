@@ -4,11 +4,13 @@ import io.millrace.core.graph.JobResource;
 import io.millrace.core.task.TaskContext;
 import io.millrace.hdfsio.local.FastLocalFileSystem;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.mapred.JobConf;
@@ -29,8 +31,9 @@ final class AttemptConfiguration {
     conf.setCredentials(context.credentials());
     conf.set(MRJobConfig.ID, context.job().id());
     conf.setInt(MRJobConfig.APPLICATION_ATTEMPT_ID, 1);
-    conf.set(MRJobConfig.JOB_LOCAL_DIR, context.jobDirectory().toString());
-    conf.set(MRConfig.LOCAL_DIR, context.directory().toString());
+    conf.set(MRJobConfig.JOB_LOCAL_DIR, made(context.jobDirectory()));
+    conf.set(MRConfig.LOCAL_DIR, made(context.directory()));
+    CounterLimits.admit(conf);
     FileSystem.get(conf).setWorkingDirectory(conf.getWorkingDirectory());
     exposeResources(context, conf);
     return conf;
@@ -46,18 +49,23 @@ final class AttemptConfiguration {
     return conf;
   }
 
+  private static String made(Path directory) throws IOException {
+    return (Files.isDirectory(directory) ? directory : Files.createDirectories(directory))
+        .toString();
+  }
+
   @SuppressWarnings("deprecation") // The keys behind getLocalCacheFiles, which old jobs call.
   private static void exposeResources(TaskContext context, JobConf conf) throws IOException {
     LocalFileSystem local = FileSystem.getLocal(conf);
     Map<String, Path> links = new HashMap<>();
     List<String> files = new ArrayList<>();
     List<String> archives = new ArrayList<>();
-    for (Map.Entry<JobResource, Path> entry : context.resources().entrySet()) {
-      JobResource resource = entry.getKey();
+    // Jobs pair these lists with the cache's URIs by position, so an entry given twice stays so.
+    for (JobResource resource : context.job().environment().resources()) {
       if (resource.kind() != JobResource.Kind.JOB_JAR) {
-        links.put(resource.linkName(), entry.getValue());
-        (resource.kind() == JobResource.Kind.FILE ? files : archives)
-            .add(entry.getValue().toString());
+        Path link = Objects.requireNonNull(context.resources().get(resource));
+        links.put(resource.linkName(), link);
+        (resource.kind() == JobResource.Kind.FILE ? files : archives).add(link.toString());
       }
     }
     if (!files.isEmpty()) {

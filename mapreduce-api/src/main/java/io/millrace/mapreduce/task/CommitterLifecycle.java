@@ -9,13 +9,19 @@ import org.apache.hadoop.mapred.TaskAttemptID;
 import org.apache.hadoop.mapreduce.JobContext;
 import org.apache.hadoop.mapreduce.JobStatus;
 import org.apache.hadoop.mapreduce.OutputCommitter;
+import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitter;
 import org.apache.hadoop.util.ReflectionUtils;
+import org.jspecify.annotations.Nullable;
 
 /** Sets up, commits and aborts a job through its {@link OutputCommitter}. */
 public final class CommitterLifecycle implements JobLifecycle {
   private interface Step {
     void run(OutputCommitter committer, JobContext job) throws Exception;
   }
+
+  private record Prepared(OutputCommitter committer, JobContext job) {}
+
+  private @Nullable Prepared prepared;
 
   @Override
   public void setUp(TaskContext context) throws Exception {
@@ -33,8 +39,25 @@ public final class CommitterLifecycle implements JobLifecycle {
     run(context, "abort", (committer, job) -> committer.abortJob(job, state));
   }
 
-  private static void run(TaskContext context, String name, Step step) throws Exception {
+  /**
+   * YARN's application master uses one committer for all steps. Hadoop's own needs no such care.
+   */
+  @Override
+  public boolean keepsState() {
+    return prepared != null
+        && prepared.committer.getClass() != FileOutputCommitter.class
+        && prepared.committer.getClass() != org.apache.hadoop.mapred.FileOutputCommitter.class;
+  }
+
+  private void run(TaskContext context, String name, Step step) throws Exception {
     context.observe(() -> "The " + name + " of " + context.job().id() + " failed");
+    if (prepared == null) {
+      prepared = prepare(context);
+    }
+    step.run(prepared.committer, prepared.job);
+  }
+
+  private static Prepared prepare(TaskContext context) throws Exception {
     JobConf conf = AttemptConfiguration.forJob(context);
     TaskAttemptID id = HadoopIds.toHadoop(context.attempt());
     boolean newApi =
@@ -47,6 +70,6 @@ public final class CommitterLifecycle implements JobLifecycle {
     } else {
       committer = conf.getOutputCommitter();
     }
-    step.run(committer, new JobContextImpl(conf, id.getJobID()));
+    return new Prepared(committer, new JobContextImpl(conf, id.getJobID()));
   }
 }

@@ -34,6 +34,7 @@ final class GroupedValues implements Iterator<Object> {
 
   boolean nextGroup() throws IOException {
     while (inGroup) {
+      grouping.skipped++;
       step();
     }
     if (copiesLeft == 0) {

@@ -20,6 +20,9 @@ final class Grouping {
   final @Nullable Tally groupCount;
   final Tally recordCount;
 
+  /** Values that a reducer of the old API left unread, which its counter omits. */
+  long skipped;
+
   @SuppressWarnings("unchecked") // Hadoop's types are erased.
   Grouping(
       HadoopAttempt attempt,

@@ -32,7 +32,7 @@ public final class ReduceProgram implements TaskProgram {
       reporter.incrCounter(TaskCounter.COMBINE_INPUT_RECORDS, 0);
       reporter.incrCounter(TaskCounter.COMBINE_OUTPUT_RECORDS, 0);
       reporter.follow(
-          new PartitionProgress(groups, records, input.recordCount()), 2 * THIRD, THIRD);
+          new PartitionProgress(grouping, groups, records, input.recordCount()), 2 * THIRD, THIRD);
       boolean newApi = attempt.usesNewApi();
       Object reducer =
           newApi
@@ -49,12 +49,12 @@ public final class ReduceProgram implements TaskProgram {
     }
   }
 
-  private record PartitionProgress(Tally groups, Tally records, long total)
+  private record PartitionProgress(Grouping grouping, Tally groups, Tally records, long total)
       implements InputProgress {
     /** Like Hadoop's, it counts the record that has been looked ahead to. */
     @Override
     public float lastFraction() {
-      return total == 0 ? 1 : Math.min(1, (records.value() + 1f) / total);
+      return total == 0 ? 1 : Math.min(1, (records.value() + grouping.skipped + 1f) / total);
     }
 
     @Override
