@@ -1,5 +1,6 @@
 package io.millrace.cluster;
 
+import io.millrace.cluster.process.JobProcesses;
 import io.millrace.core.graph.Isolation;
 import io.millrace.core.graph.JobSpec;
 import io.millrace.core.settings.Settings;
@@ -71,12 +72,27 @@ public final class EmbeddedCluster {
    * Starts a job. The configuration sizes the tasktracker, unless other jobs are using it, and its
    * class loader is the driver's.
    */
-  public synchronized JobStatus submit(JobSpec job, Configuration conf)
+  public JobStatus submit(JobSpec job, Configuration conf)
       throws IOException, InterruptedException {
-    if (job.environment().isolation() == Isolation.PROCESS) {
-      throw new IOException("This version cannot give a job processes of its own");
+    if (job.environment().isolation() != Isolation.PROCESS) {
+      synchronized (this) {
+        provideWorker(conf);
+        return start(job, conf);
+      }
     }
-    provideWorker(conf);
+    JobProcesses processes = JobProcesses.prepare(jobTracker, job, conf, scratch(conf));
+    try {
+      JobStatus status = start(processes.job(), conf);
+      processes.start();
+      return status;
+    } catch (IOException | InterruptedException | RuntimeException e) {
+      processes.close();
+      throw e;
+    }
+  }
+
+  private synchronized JobStatus start(JobSpec job, Configuration conf)
+      throws IOException, InterruptedException {
     if (outputLocks == null) {
       outputLocks = new OutputLocks(Settings.HOME.get(conf));
     }

@@ -70,10 +70,15 @@ public final class JobTrackerService implements JobTracker, AutoCloseable {
 
   /** The worker's attempts have ended and its pages are gone. It gets no further command. */
   public void workerLost(String workerId, String reason) {
+    workerLost(workerId, reason, null);
+  }
+
+  /** The same for a worker that one of its attempts may have brought down, and is charged with. */
+  public void workerLost(String workerId, String reason, Report.@Nullable Failed culprit) {
     loop.post(
         () -> {
           connections.remove(workerId);
-          scheduler.workerLost(workerId, reason);
+          scheduler.workerLost(workerId, reason, culprit);
         });
   }
 

@@ -75,11 +75,19 @@ final class Scheduler {
   }
 
   void workerLost(String workerId, String reason) {
+    workerLost(workerId, reason, null);
+  }
+
+  void workerLost(String workerId, String reason, Report.@Nullable Failed culprit) {
     LiveWorker worker = workers.remove(workerId);
     if (worker == null) {
       return;
     }
     worker.markLost();
+    Attempt failed = culprit == null ? null : worker.attempt(culprit.attempt());
+    if (culprit != null && failed != null) {
+      failed.job.attemptEnded(failed, culprit);
+    }
     String cause = "Tasktracker " + workerId + " on " + worker.host() + " was lost: " + reason;
     for (Job job : worker.openJobs()) {
       job.workerLost(worker, cause);

@@ -1,7 +1,6 @@
 package io.millrace.tasktracker;
 
 import io.millrace.core.graph.Environment;
-import io.millrace.core.graph.Isolation;
 import io.millrace.core.task.FatalTaskException;
 import io.millrace.core.task.JobLifecycle;
 import io.millrace.core.task.Pulse;
@@ -11,6 +10,7 @@ import io.millrace.core.tracker.AttemptId;
 import io.millrace.core.tracker.Report;
 import io.millrace.tasktracker.exchange.InputLostException;
 import io.millrace.tasktracker.isolation.SlotLoader;
+import io.millrace.tasktracker.isolation.StreamingCommands;
 import io.millrace.tasktracker.isolation.TaskExit;
 import java.io.IOException;
 import java.security.PrivilegedAction;
@@ -27,6 +27,8 @@ final class Attempt {
 
   private final AttemptContext context;
   private final OpenJob job;
+  private final WorkingDirectory workingDirectory;
+  private final StreamingCommands commands;
   private final Thread thread;
   private volatile SlotLoader slotLoader;
 
@@ -39,6 +41,8 @@ final class Attempt {
     this.context = context;
     this.job = job;
     this.slotLoader = slotLoader;
+    workingDirectory = new WorkingDirectory(job, context.directory());
+    commands = new StreamingCommands(workingDirectory);
     Runnable life =
         () -> {
           cores.occupy();
@@ -79,6 +83,7 @@ final class Attempt {
     if (!context.pulse().isStopped()) {
       context.pulse().stop(failure);
       thread.interrupt();
+      commands.killAll();
     }
   }
 
@@ -96,7 +101,8 @@ final class Attempt {
     if (failure instanceof InputLostException lost) {
       return new Report.InputLost(id, lost.producer(), String.valueOf(lost.getMessage()));
     }
-    String diagnostics = Diagnostics.describe(observer.whereabouts(), failure);
+    String diagnostics =
+        Diagnostics.describe(observer.whereabouts(), failure, commands.postMortem());
     return new Report.Failed(id, diagnostics, thrown instanceof FatalTaskException);
   }
 
@@ -115,15 +121,20 @@ final class Attempt {
     Report.Ended end = ending(thrown);
     // Threads that the program left running must find the attempt over.
     context.pulse().stop(null);
+    commands.close();
+    workingDirectory.close();
     context.close(end instanceof Report.Succeeded);
     return end;
   }
 
   private @Nullable Throwable runAsUser() {
     Environment environment = job.spec().environment();
-    boolean ownLoader = environment.isolation() == Isolation.LOADER;
+    boolean ownLoader = job.usesSlotLoaders();
     try {
       LocalResources resources = job.resources();
+      if (job.ownProcess() != null) {
+        workingDirectory.get();
+      }
       ClassLoader loader;
       KeptLifecycle kept = keptLifecycle();
       SlotLoader slot = kept != null ? kept.slotLoader() : slotLoader;
@@ -132,6 +143,7 @@ final class Attempt {
       } else if (ownLoader) {
         loader =
             slot.acquire(job.spec().id(), resources.classPath(), environment.userClassesFirst());
+        slot.setCommands(commands);
       } else {
         loader = job.sharedLoader();
       }

@@ -2,6 +2,7 @@ package io.millrace.tasktracker;
 
 import io.millrace.core.task.Pulse;
 import io.millrace.tasktracker.exchange.Waiter;
+import java.io.IOException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +26,21 @@ final class AttemptWaits implements Waiter {
     synchronized (monitor) {
       T ready = result.get();
       return ready != null ? ready : block(monitor, result);
+    }
+  }
+
+  @Override
+  public <T> T during(Call<T> call) throws IOException {
+    // An interrupt that user code left behind would close the connection.
+    var unused = Thread.interrupted();
+    pulse.beat();
+    waiting = true;
+    cores.vacate();
+    try {
+      return call.run();
+    } finally {
+      cores.occupy();
+      waiting = false;
     }
   }
 

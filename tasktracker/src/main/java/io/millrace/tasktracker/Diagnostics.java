@@ -16,13 +16,15 @@ final class Diagnostics {
 
   private Diagnostics() {}
 
-  static String describe(String whereabouts, Throwable failure) {
+  /** The evidence is lines that go before the stack, each after a line break. */
+  static String describe(String whereabouts, Throwable failure, String evidence) {
     List<Throwable> chain = Throwables.getCausalChain(failure);
     Throwable root = chain.get(chain.size() - 1);
     StringBuilder text = new StringBuilder(whereabouts).append(": ").append(failure);
     if (root != failure && !text.toString().contains(String.valueOf(root.getMessage()))) {
       text.append(" (").append(root).append(')');
     }
+    text.append(evidence);
     List<StackTraceElement> shown = List.of();
     for (Throwable link : chain) {
       if (link != failure) {

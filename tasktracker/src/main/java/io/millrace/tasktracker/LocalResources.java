@@ -15,6 +15,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import org.apache.commons.io.FileUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
@@ -25,29 +26,42 @@ import org.apache.hadoop.util.RunJar;
 
 /** A job's files on this machine, and the class path that they make with the driver's. */
 public final class LocalResources {
+  private final Path links;
   private final Map<JobResource, Path> paths = new LinkedHashMap<>();
   private final List<Path> classPath = new ArrayList<>();
 
   /** Copies every resource into {@code directory}, so that no task can change the original. */
   public LocalResources(Environment environment, Configuration conf, Path directory)
       throws IOException {
+    this(environment, fetchAll(environment, conf, directory));
+  }
+
+  private LocalResources(Environment environment, Path directory) throws IOException {
+    links = directory.resolve("links");
+    int index = 0;
     boolean hasPlainLink = false;
     for (JobResource resource : new LinkedHashSet<>(environment.resources())) {
-      hasPlainLink |= !resource.onClassPath();
-      Path folder = Files.createDirectories(directory.resolve(Integer.toString(paths.size())));
-      try {
-        paths.put(resource, link(directory, resource, localize(resource, conf, folder)));
-      } catch (IOException e) {
-        throw new IOException("Cannot fetch " + resource.uri() + ": " + e.getMessage(), e);
+      hasPlainLink |= !resource.onClassPath() && resource.kind() != JobResource.Kind.JOB_JAR;
+      Path file = folder(directory, index++).resolve(source(resource).getName());
+      Path target = target(resource, file);
+      paths.put(resource, link(resource, target));
+      if (resource.onClassPath()) {
+        classPath.addAll(
+            resource.kind() == JobResource.Kind.JOB_JAR ? jobJarEntries(file) : List.of(target));
       }
     }
     if (hasPlainLink) {
       // YARN's class path starts with the working directory, so links are resources too.
-      classPath.add(0, directory.resolve("links"));
+      classPath.add(0, links);
     }
     for (String entry : environment.driverClassPath()) {
       classPath.add(Path.of(entry));
     }
+  }
+
+  /** The files that another process has fetched into {@code directory}. */
+  static LocalResources fetchedEarlier(Environment environment, Path directory) throws IOException {
+    return new LocalResources(environment, directory);
   }
 
   /** A symbolic link to each resource under its link name, in the order declared. */
@@ -59,32 +73,57 @@ public final class LocalResources {
     return Collections.unmodifiableList(classPath);
   }
 
-  private Path localize(JobResource resource, Configuration conf, Path folder) throws IOException {
-    Path file = fetch(URI.create(resource.uri()), conf, folder);
-    Path target = file;
-    if (resource.kind() == JobResource.Kind.ARCHIVE) {
-      target = unpack(file, folder.resolve("unpacked").resolve(file.getFileName()));
-    } else if (resource.kind() == JobResource.Kind.JOB_JAR) {
-      // As on YARN, the link leads to a directory with the jar and what was unpacked from it.
-      target = folder;
-      RunJar.unJar(
-          file.toFile(),
-          folder.toFile(),
-          conf.getPattern(MRJobConfig.JAR_UNPACK_PATTERN, JobConf.UNPACK_JAR_PATTERN_DEFAULT));
+  private static Path fetchAll(Environment environment, Configuration conf, Path directory)
+      throws IOException {
+    int index = 0;
+    for (JobResource resource : new LinkedHashSet<>(environment.resources())) {
+      try {
+        Path file = fetch(resource, conf, Files.createDirectories(folder(directory, index++)));
+        if (resource.kind() == JobResource.Kind.ARCHIVE) {
+          unpack(file, unpacked(file));
+        } else if (resource.kind() == JobResource.Kind.JOB_JAR) {
+          RunJar.unJar(
+              file.toFile(),
+              file.toFile().getParentFile(),
+              conf.getPattern(MRJobConfig.JAR_UNPACK_PATTERN, JobConf.UNPACK_JAR_PATTERN_DEFAULT));
+        }
+      } catch (IOException e) {
+        throw new IOException("Cannot fetch " + resource.uri() + ": " + e.getMessage(), e);
+      }
     }
-    if (resource.onClassPath()) {
-      classPath.addAll(
-          resource.kind() == JobResource.Kind.JOB_JAR ? jobJarEntries(file) : List.of(target));
-    }
-    return target;
+    return directory;
+  }
+
+  private static Path folder(Path directory, int index) {
+    return directory.resolve(Integer.toString(index));
+  }
+
+  private static org.apache.hadoop.fs.Path source(JobResource resource) {
+    return new org.apache.hadoop.fs.Path(URI.create(resource.uri()));
+  }
+
+  private static Path unpacked(Path archive) {
+    return archive.resolveSibling("unpacked").resolve(archive.getFileName());
+  }
+
+  /** As on YARN, the job jar's link leads to a directory with it and what was unpacked from it. */
+  private static Path target(JobResource resource, Path file) {
+    return switch (resource.kind()) {
+      case FILE -> file;
+      case ARCHIVE -> Files.isDirectory(unpacked(file)) ? unpacked(file) : file;
+      case JOB_JAR -> Objects.requireNonNull(file.getParent());
+    };
   }
 
   /** Of two resources with one name, the first keeps it. */
-  private static Path link(Path directory, JobResource resource, Path target) throws IOException {
-    Path links = directory.resolve("links");
+  private Path link(JobResource resource, Path target) throws IOException {
     Path link = links.resolve(resource.linkName()).normalize();
     if (!link.startsWith(links) || link.equals(links)) {
-      throw new IOException("its link name must be relative, but is " + resource.linkName());
+      throw new IOException(
+          "The link name of "
+              + resource.uri()
+              + " must be relative, but is "
+              + resource.linkName());
     }
     if (!Files.exists(link)) {
       Files.createDirectories(link.getParent());
@@ -93,8 +132,10 @@ public final class LocalResources {
     return link;
   }
 
-  private static Path fetch(URI uri, Configuration conf, Path folder) throws IOException {
-    var source = new org.apache.hadoop.fs.Path(uri);
+  private static Path fetch(JobResource resource, Configuration conf, Path folder)
+      throws IOException {
+    var source = source(resource);
+    URI uri = source.toUri();
     Path copy = folder.resolve(source.getName());
     if (!"file".equals(uri.getScheme())) {
       FileSystem files = source.getFileSystem(conf);
@@ -109,7 +150,7 @@ public final class LocalResources {
     return copy;
   }
 
-  private static Path unpack(Path archive, Path directory) throws IOException {
+  private static void unpack(Path archive, Path directory) throws IOException {
     String name = archive.getFileName().toString().toLowerCase(Locale.ROOT);
     if (name.endsWith(".jar")) {
       RunJar.unJar(archive.toFile(), directory.toFile(), RunJar.MATCH_ANY);
@@ -117,10 +158,7 @@ public final class LocalResources {
       FileUtil.unZip(archive.toFile(), directory.toFile());
     } else if (name.endsWith(".tar") || name.endsWith(".tar.gz") || name.endsWith(".tgz")) {
       FileUtil.unTar(archive.toFile(), directory.toFile());
-    } else {
-      return archive;
     }
-    return directory;
   }
 
   private static List<Path> jobJarEntries(Path jar) {

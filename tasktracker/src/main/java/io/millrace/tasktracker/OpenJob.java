@@ -1,11 +1,13 @@
 package io.millrace.tasktracker;
 
 import io.millrace.core.graph.Edge;
+import io.millrace.core.graph.Isolation;
 import io.millrace.core.graph.JobSpec;
 import io.millrace.core.graph.Payload;
 import io.millrace.core.graph.Storage;
 import io.millrace.hdfsio.pages.ExchangeDirectory;
 import io.millrace.tasktracker.exchange.JobExchange;
+import io.millrace.tasktracker.exchange.RemotePages;
 import io.millrace.tasktracker.memory.MemoryBudget;
 import java.io.IOException;
 import java.net.URL;
@@ -25,17 +27,26 @@ final class OpenJob {
   private final Path directory;
   private final ClassLoader driverLoader;
   private final JobExchange exchange;
+  private final @Nullable OwnProcess ownProcess;
   private @Nullable Configuration configuration;
   private @Nullable LocalResources resources;
   private @Nullable URLClassLoader sharedLoader;
   private @Nullable ExchangeDirectory exchangeDirectory;
   private volatile @Nullable KeptLifecycle keptLifecycle;
 
-  OpenJob(JobSpec spec, Path directory, MemoryBudget budget, ClassLoader driverLoader) {
+  OpenJob(
+      JobSpec spec,
+      Path directory,
+      MemoryBudget budget,
+      ClassLoader driverLoader,
+      RemotePages remotePages,
+      @Nullable OwnProcess ownProcess) {
+    this.ownProcess = ownProcess;
     this.spec = spec;
     this.directory = directory;
     this.driverLoader = driverLoader;
-    exchange = new JobExchange(spec.graph(), budget, directory, this::exchangeDirectory);
+    exchange =
+        new JobExchange(spec.graph(), budget, directory, this::exchangeDirectory, remotePages);
   }
 
   JobSpec spec() {
@@ -62,9 +73,19 @@ final class OpenJob {
     return keptLifecycle;
   }
 
+  @Nullable OwnProcess ownProcess() {
+    return ownProcess;
+  }
+
+  boolean usesSlotLoaders() {
+    return ownProcess != null
+        ? !ownProcess.flatClassPath()
+        : spec.environment().isolation() == Isolation.LOADER;
+  }
+
   /** The loader of attempts that get none of their own: the driver's, then the job's jars. */
   synchronized ClassLoader sharedLoader() throws IOException {
-    List<Path> classPath = resources().classPath();
+    List<Path> classPath = ownProcess != null ? List.of() : resources().classPath();
     if (sharedLoader == null && !classPath.isEmpty()) {
       URL[] urls = new URL[classPath.size()];
       for (int i = 0; i < urls.length; i++) {
@@ -104,7 +125,9 @@ final class OpenJob {
   }
 
   synchronized LocalResources resources() throws IOException {
-    if (resources == null) {
+    if (resources == null && ownProcess != null) {
+      resources = LocalResources.fetchedEarlier(spec.environment(), ownProcess.resources());
+    } else if (resources == null) {
       Path folder = directory.resolve("resources");
       FileUtil.fullyDelete(folder.toFile());
       resources = new LocalResources(spec.environment(), configuration(), folder);

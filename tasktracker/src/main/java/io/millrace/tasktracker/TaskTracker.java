@@ -3,8 +3,12 @@ package io.millrace.tasktracker;
 import io.millrace.core.tracker.AttemptId;
 import io.millrace.core.tracker.Command;
 import io.millrace.core.tracker.Report;
+import io.millrace.tasktracker.exchange.PageRequest;
+import io.millrace.tasktracker.exchange.RemotePages;
+import io.millrace.tasktracker.exchange.ServedPages;
 import io.millrace.tasktracker.isolation.SlotLoader;
 import io.millrace.tasktracker.memory.MemoryBudget;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -18,6 +22,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -30,6 +35,8 @@ public final class TaskTracker implements AutoCloseable {
   private final Path scratch;
   private final Function<String, ClassLoader> driverLoaders;
   private final Consumer<Report> reports;
+  private final RemotePages remotePages;
+  private final @Nullable OwnProcess ownProcess;
   private final ExecutorService helpers = Executors.newCachedThreadPool(TaskTracker::daemon);
   private final ScheduledExecutorService watchman =
       Executors.newSingleThreadScheduledExecutor(TaskTracker::daemon);
@@ -50,6 +57,23 @@ public final class TaskTracker implements AutoCloseable {
       Path scratch,
       Function<String, ClassLoader> driverLoaders,
       Consumer<Report> reports) {
+    this(budget, scratch, driverLoaders, reports, RemotePages.NONE, null);
+  }
+
+  /**
+   * Starts a tasktracker that has peers in other processes.
+   *
+   * @param ownProcess null unless this process serves one job, an attempt at a time
+   */
+  public TaskTracker(
+      MemoryBudget budget,
+      Path scratch,
+      Function<String, ClassLoader> driverLoaders,
+      Consumer<Report> reports,
+      RemotePages remotePages,
+      @Nullable OwnProcess ownProcess) {
+    this.remotePages = remotePages;
+    this.ownProcess = ownProcess;
     this.budget = budget;
     this.scratch = scratch;
     this.driverLoaders = driverLoaders;
@@ -62,7 +86,15 @@ public final class TaskTracker implements AutoCloseable {
   public synchronized void obey(Command command) {
     if (command instanceof Command.OpenJob open) {
       String id = open.job().id();
-      jobs.put(id, new OpenJob(open.job(), scratch.resolve(id), budget, driverLoaders.apply(id)));
+      jobs.put(
+          id,
+          new OpenJob(
+              open.job(),
+              scratch.resolve(id),
+              budget,
+              driverLoaders.apply(id),
+              remotePages,
+              ownProcess));
     } else if (command instanceof Command.Launch launch) {
       launch(launch);
     } else if (command instanceof Command.UpdateProducers update) {
@@ -78,6 +110,15 @@ public final class TaskTracker implements AutoCloseable {
     } else {
       throw new IllegalArgumentException("Unknown command " + command.getClass().getName());
     }
+  }
+
+  /** The pages that a consumer in another process asks for. */
+  public synchronized ServedPages serve(PageRequest request) throws IOException {
+    OpenJob job = jobs.get(request.producer().job());
+    if (job == null) {
+      throw new IOException("this tasktracker does not have its job open");
+    }
+    return job.exchange().serve(request);
   }
 
   /** Kills what still runs, without waiting for it. */
@@ -150,6 +191,9 @@ public final class TaskTracker implements AutoCloseable {
       AttemptId id = watch.attempt().context().attempt();
       try {
         if (watch.isStuck()) {
+          if (ownProcess != null) {
+            ownProcess.onStuck().accept(watch.abandonment());
+          }
           LOG.warn("{} ignores the request to stop, so its thread is left behind", id);
           running.remove(id);
           watch.attempt().slotLoader().discard();

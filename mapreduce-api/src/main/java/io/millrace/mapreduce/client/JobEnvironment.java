@@ -5,7 +5,6 @@ import io.millrace.core.graph.Environment;
 import io.millrace.core.graph.Isolation;
 import io.millrace.core.graph.JobResource;
 import io.millrace.core.graph.Payload;
-import io.millrace.core.settings.Settings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
@@ -32,23 +31,18 @@ final class JobEnvironment {
   static Environment of(
       JobConf conf, Path staged, Credentials credentials, @Nullable String originalJar)
       throws IOException {
-    Isolation isolation =
-        Settings.ISOLATION
-            .get(conf)
-            .orElse(Driver.isStartedByJarCommand() ? Isolation.LOADER : Isolation.SHARED);
     List<String> driverClassPath = Driver.classPath(conf);
-    List<JobResource> resources = new ArrayList<>();
     // Tasks use the driver's own copy if there is one, so that its classes stay compiled.
-    if (conf.getJar() != null
-        && (originalJar == null || !driverClassPath.contains(Driver.absolute(originalJar)))) {
-      Path jar = new Path(conf.getJar());
-      Path qualified =
-          jar.toUri().getScheme() == null ? staged.getFileSystem(conf).makeQualified(jar) : jar;
-      resources.add(
-          new JobResource(
-              qualified.toUri().toString(), MRJobConfig.JOB_JAR, JobResource.Kind.JOB_JAR, true));
+    boolean driverHasJar =
+        originalJar != null && driverClassPath.contains(Driver.absolute(originalJar));
+    List<JobResource> resources = new ArrayList<>(CacheEntries.of(conf));
+    if (conf.getJar() != null && !driverHasJar) {
+      resources.add(0, jobJar(conf, staged, true));
     }
-    resources.addAll(CacheEntries.of(conf));
+    Isolation isolation = IsolationChoice.of(conf, resources, driverClassPath, local(staged));
+    if (conf.getJar() != null && driverHasJar && isolation == Isolation.PROCESS) {
+      resources.add(0, jobJar(conf, staged, false));
+    }
     ByteSink tokens = new ByteSink(256);
     credentials.write(tokens);
     return new Environment(
@@ -61,6 +55,15 @@ final class JobEnvironment {
         conf.getBoolean(MRJobConfig.MAPREDUCE_JOB_USER_CLASSPATH_FIRST, false)
             || conf.getBoolean(MRJobConfig.MAPREDUCE_JOB_CLASSLOADER, false),
         exchangeDirectory(conf, staged).toString());
+  }
+
+  private static JobResource jobJar(JobConf conf, Path staged, boolean onClassPath)
+      throws IOException {
+    Path jar = new Path(conf.getJar());
+    Path qualified =
+        jar.toUri().getScheme() == null ? staged.getFileSystem(conf).makeQualified(jar) : jar;
+    return new JobResource(
+        qualified.toUri().toString(), MRJobConfig.JOB_JAR, JobResource.Kind.JOB_JAR, onClassPath);
   }
 
   static java.nio.file.Path local(Path staged) {

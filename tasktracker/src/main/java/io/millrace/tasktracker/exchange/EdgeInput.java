@@ -70,10 +70,23 @@ public final class EdgeInput implements PageSource, AutoCloseable {
     task++;
   }
 
+  private ProducerPages open(Producer current) throws IOException {
+    try {
+      return opener.open(current);
+    } catch (IOException e) {
+      if (current.state() != Producer.State.RUNNING) {
+        throw e;
+      }
+      // News of a launch may get here before the order reaches the producer's own tasktracker.
+      producers.awaitEnd(current, waiter);
+      return opener.open(current);
+    }
+  }
+
   private @Nullable PageLease nextOf(Producer current) throws IOException {
     try {
       if (pages == null) {
-        pages = opener.open(current);
+        pages = open(current);
       }
       return pages.next();
     } catch (IOException e) {

@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The edges of one job, as far as one tasktracker has to do with them. Safe for many threads. */
@@ -33,10 +34,17 @@ public final class JobExchange {
   private final MemoryBudget budget;
   private final Path scratch;
   private final Directory directory;
+  private final RemotePages remote;
   private final Map<Integer, ProducerTable> producersOfStage = new HashMap<>();
   private final Map<Integer, Map<AttemptId, PipelinedOutput>> outputsOfEdge = new HashMap<>();
 
-  public JobExchange(StageGraph graph, MemoryBudget budget, Path scratch, Directory directory) {
+  public JobExchange(
+      StageGraph graph,
+      MemoryBudget budget,
+      Path scratch,
+      Directory directory,
+      RemotePages remote) {
+    this.remote = remote;
     this.graph = graph;
     this.budget = budget;
     this.scratch = scratch;
@@ -73,11 +81,23 @@ public final class JobExchange {
     Edge route = graph.edges().get(edge);
     int partition = route.routing() == Edge.Routing.BROADCAST ? 0 : consumer.task();
     EdgeInput.Opener opener =
-        producer ->
-            isPipelined(edge)
-                ? borrowed(edge, producer.attempt(), partition, memory, waiter)
-                : loaded(directory.get().open(edge, producer.attempt(), partition), memory);
+        producer -> {
+          AttemptId attempt = producer.attempt();
+          String address = producer.worker().pageAddress();
+          if (!isPipelined(edge)) {
+            return loaded(directory.get().open(edge, attempt, partition), memory);
+          }
+          return address.isEmpty() || holds(edge, attempt)
+              ? borrowed(edge, attempt, partition, memory, waiter)
+              : fetched(address, new PageRequest(edge, attempt, partition), memory, waiter);
+        };
     return new EdgeInput(producers(route.producer()), opener, waiter, pulse);
+  }
+
+  /** The pages that a consumer in another process asks for. */
+  public ServedPages serve(PageRequest request) throws IOException {
+    PipelinedOutput output = pipelined(request.edge(), request.producer());
+    return outlet -> output.send(request.partition(), outlet);
   }
 
   /** Forgets an edge's pages at once, and returns the slower work of dropping them. */
@@ -97,6 +117,10 @@ public final class JobExchange {
   private synchronized ProducerTable producers(int stage) {
     return producersOfStage.computeIfAbsent(
         stage, none -> new ProducerTable(graph.stages().get(stage).tasks().size()));
+  }
+
+  private synchronized boolean holds(int edge, AttemptId producer) {
+    return outputsOfEdge.getOrDefault(edge, Map.of()).containsKey(producer);
   }
 
   private synchronized PipelinedOutput pipelined(int edge, AttemptId producer) throws IOException {
@@ -121,6 +145,25 @@ public final class JobExchange {
         return page == null
             ? null
             : memory.borrow(page, cause -> new InputLostException(producer, cause));
+      }
+    };
+  }
+
+  private ProducerPages fetched(
+      String address, PageRequest request, AttemptMemory memory, Waiter waiter) throws IOException {
+    RemotePages.Stream stream = waiter.during(() -> remote.open(address, request));
+    return new ProducerPages() {
+      @Override
+      public @Nullable PageLease next() throws IOException {
+        return waiter
+            .during(() -> Optional.ofNullable(stream.next(memory)))
+            .map(memory::store)
+            .orElse(null);
+      }
+
+      @Override
+      public void close() throws IOException {
+        stream.close();
       }
     };
   }

@@ -57,18 +57,49 @@ final class PipelinedOutput {
 
   /** Waits for a partition's page with this number; null if the producer ended without it. */
   @Nullable StoredPage await(int partition, int sequence, Waiter waiter) throws IOException {
-    Optional<StoredPage> page =
-        waiter.await(
-            this,
-            () -> {
-              List<StoredPage> pages = partitions.getOrDefault(partition, List.of());
-              if (sequence < pages.size()) {
-                return Optional.of(pages.get(sequence));
-              }
-              return finished || dropped ? Optional.empty() : null;
-            });
+    Optional<StoredPage> page = waiter.await(this, () -> settled(partition, sequence));
     checkNotDropped();
     return page.orElse(null);
+  }
+
+  /** Hands a partition's pages to another process as they come, and counts them. */
+  int send(int partition, PageOutlet outlet) throws IOException, InterruptedException {
+    int sequence = 0;
+    while (true) {
+      Optional<StoredPage> next = awaitBriefly(partition, sequence);
+      if (next == null) {
+        outlet.stillWaiting();
+      } else if (next.isEmpty()) {
+        return sequence;
+      } else {
+        Page page = next.get().pin(records -> {});
+        try {
+          outlet.send(PageOrigin.of(producer, partition, sequence++), page);
+        } finally {
+          next.get().unpin();
+        }
+      }
+    }
+  }
+
+  @SuppressWarnings({"NullableOptional", "WaitNotInLoop"}) // The caller loops on null.
+  private synchronized @Nullable Optional<StoredPage> awaitBriefly(int partition, int sequence)
+      throws IOException, InterruptedException {
+    if (settled(partition, sequence) == null) {
+      wait(PageOutlet.PATIENCE_MILLIS);
+    }
+    checkNotDropped();
+    return settled(partition, sequence);
+  }
+
+  /** The page with this number, empty if there will be none, or null if that is still open. */
+  @SuppressWarnings("NullableOptional")
+  private synchronized @Nullable Optional<StoredPage> settled(int partition, int sequence) {
+    List<StoredPage> pages = partitions.getOrDefault(partition, List.of());
+    if (sequence < pages.size()) {
+      return Optional.of(pages.get(sequence));
+    }
+    return finished || dropped ? Optional.empty() : null;
   }
 
   void drop() {

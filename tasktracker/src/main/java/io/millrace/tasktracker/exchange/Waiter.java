@@ -1,5 +1,6 @@
 package io.millrace.tasktracker.exchange;
 
+import java.io.IOException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -12,4 +13,11 @@ public interface Waiter {
    * @throws io.millrace.core.task.AttemptStoppedException if the attempt is stopped first
    */
   <T> T await(Object monitor, Supplier<@Nullable T> result);
+
+  /** Work that waits for another process, and that an interrupt breaks off. */
+  interface Call<T> {
+    T run() throws IOException;
+  }
+
+  <T> T during(Call<T> call) throws IOException;
 }

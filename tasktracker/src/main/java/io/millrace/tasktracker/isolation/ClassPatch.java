@@ -13,13 +13,23 @@ import org.apache.hadoop.io.DataOutputBuffer;
  */
 final class ClassPatch {
   private static final String HOOKS = TaskHooks.class.getName().replace('.', '/');
-  private static final String RUNTIME = "java/lang/Runtime";
+  private static final NameList STATIC_OWNERS =
+      new NameList("java/lang/System org/apache/hadoop/fs/FileUtil");
   private static final NameList REDIRECTED =
       new NameList(
           """
           java/lang/System.exit( java/lang/Runtime.exit( java/lang/Runtime.halt(
           java/lang/Runtime.addShutdownHook( java/lang/Runtime.removeShutdownHook(
           """);
+
+  /** The calls through which Streaming finds and starts its commands. */
+  private static final NameList REDIRECTED_IN_STREAMING =
+      new NameList(
+          """
+          java/io/File.getAbsoluteFile( java/lang/ProcessBuilder.start(
+          org/apache/hadoop/fs/FileUtil.chmod(Ljava/lang/String;Ljava/lang/String;)
+          """);
+
   private static final NameList THREAD_SOURCES =
       new NameList(
           """
@@ -68,11 +78,13 @@ final class ClassPatch {
 
   private Patched patch() throws IOException {
     boolean startsThreads = false;
+    boolean streaming = file.name.equals(StreamingCommands.STARTER);
     for (int i = 1; i < pool.count(); i++) {
-      if (pool.tag(i) == ConstantPool.METHOD && pool.memberOwner(i).startsWith("java/")) {
+      if (pool.tag(i) == ConstantPool.METHOD
+          && (streaming || pool.memberOwner(i).startsWith("java/"))) {
         String method = pool.memberOwner(i) + "." + pool.memberName(i) + pool.memberDescriptor(i);
         startsThreads |= THREAD_SOURCES.matches(method);
-        if (REDIRECTED.matches(method)) {
+        if (REDIRECTED.matches(method) || (streaming && REDIRECTED_IN_STREAMING.matches(method))) {
           redirect(i);
         }
       }
@@ -110,10 +122,11 @@ final class ClassPatch {
   /** Points a method constant at the hook of that name, which takes any receiver as an argument. */
   private void redirect(int method) throws IOException {
     copy.putChar(pool.offset(method), (char) named(ConstantPool.CLASS, HOOKS));
-    if (!pool.memberOwner(method).equals(RUNTIME)) {
+    String owner = pool.memberOwner(method);
+    if (STATIC_OWNERS.matches(owner)) {
       return;
     }
-    String descriptor = "(L" + RUNTIME + ";" + pool.memberDescriptor(method).substring(1);
+    String descriptor = "(L" + owner + ";" + pool.memberDescriptor(method).substring(1);
     copy.putChar(pool.offset(method) + 2, (char) nameAndType(pool.memberName(method), descriptor));
     for (int i = 1; i < pool.count(); i++) {
       if (pool.tag(i) == ConstantPool.METHOD_HANDLE && pool.u2(pool.offset(i) + 1) == method) {

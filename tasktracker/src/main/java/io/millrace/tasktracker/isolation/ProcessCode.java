@@ -18,7 +18,7 @@ final class ProcessCode {
     }
   }
 
-  private static final List<Rule> RULES =
+  private static final List<Rule> WHOLE_JVM_RULES =
       List.of(
           new Rule("loads a native library", "java/lang/System.load java/lang/Runtime.load"),
           new Rule(
@@ -40,8 +40,18 @@ final class ProcessCode {
               "java/lang/Runtime.addShutdownHook org/apache/hadoop/util/ShutdownHookManager.addShutdownHook"),
           new Rule("expects the job on the JVM's class path", "java/lang/ClassLoader.getSystem"),
           new Rule(
-              "starts a program in the task's working directory",
-              "java/lang/ProcessBuilder. java/lang/Runtime.exec org/apache/hadoop/util/Shell$ShellCommandExecutor. org/apache/hadoop/util/Shell.execCommand"),
+              "brings in code that cannot be checked",
+              "java/io/ObjectInputStream.readObject javax/script/"));
+
+  private static final Rule STARTS_PROGRAMS =
+      new Rule(
+          "starts a program in the task's working directory",
+          "java/lang/ProcessBuilder. java/lang/Runtime.exec org/apache/hadoop/util/Shell$ShellCommandExecutor. org/apache/hadoop/util/Shell.execCommand");
+
+  /** These are settled by a process in which attempts take turns. */
+  private static final List<Rule> ONE_AT_A_TIME_RULES =
+      List.of(
+          STARTS_PROGRAMS,
           new Rule(
               "may write to the task's working directory",
               """
@@ -52,9 +62,6 @@ final class ProcessCode {
               java/nio/file/Files.newOutputStream java/nio/file/Files.newBufferedWriter java/nio/file/Files.createFile
               java/nio/file/Files.createDirector org/apache/commons/io/FileUtils.write org/apache/commons/io/FileUtils.copy
               """),
-          new Rule(
-              "brings in code that cannot be checked",
-              "java/io/ObjectInputStream.readObject javax/script/"),
           new Rule(
               ProcessSettings.HADOOP_STATICS, "keeps a task's state in static fields of Hadoop"));
 
@@ -79,15 +86,36 @@ final class ProcessCode {
   private ProcessCode() {}
 
   static @Nullable String reason(Reachability code, boolean hasCacheLinks) {
-    for (Rule rule : RULES) {
+    String reason = reasonForNewJvms(code);
+    if (reason == null) {
+      reason = broken(ONE_AT_A_TIME_RULES, code);
+    }
+    return reason == null && hasCacheLinks ? opensLinks(code) : reason;
+  }
+
+  static @Nullable String opensLinks(Reachability code) {
+    Use reader = code.findUse(LINK_READERS);
+    reader = reader != null ? reader : code.findUse(STARTS_PROGRAMS.targets);
+    return reader == null
+        ? null
+        : reader.describe() + ", which may open a link of the distributed cache.";
+  }
+
+  private static @Nullable String broken(List<Rule> rules, Reachability code) {
+    for (Rule rule : rules) {
       Use use = code.findUse(rule.targets);
       if (use != null) {
         return use.describe() + ", which " + rule.consequence + ".";
       }
     }
-    Use reader = hasCacheLinks ? code.findUse(LINK_READERS) : null;
-    if (reader != null) {
-      return reader.describe() + ", which may open a link of the distributed cache.";
+    return null;
+  }
+
+  /** What a process does not settle as long as attempts take turns in it. */
+  static @Nullable String reasonForNewJvms(Reachability code) {
+    String reason = broken(WHOLE_JVM_RULES, code);
+    if (reason != null) {
+      return reason;
     }
     for (Use use : code.uses) {
       String consequence = consequenceInContext(use, code);

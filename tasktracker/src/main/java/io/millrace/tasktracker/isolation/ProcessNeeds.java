@@ -10,6 +10,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.CommonConfigurationKeysPublic;
 import org.apache.hadoop.mapreduce.MRJobConfig;
@@ -70,16 +71,63 @@ public final class ProcessNeeds {
       Configuration job, List<Path> classPath, boolean hasCacheLinks) {
     ConfiguredClasses configured = new ConfiguredClasses(job);
     String reason = ProcessSettings.reason(configured);
-    if (reason != null) {
-      return Optional.of(reason);
+    return reason != null
+        ? Optional.of(reason)
+        : inspect(job, configured, classPath, code -> ProcessCode.reason(code, hasCacheLinks));
+  }
+
+  /**
+   * Whether a job that has processes needs its classes on their class path. If not, a slot loader
+   * in each process gives every attempt what a new JVM would.
+   */
+  public static boolean needsFlatClassPath(Configuration job, List<Path> classPath) {
+    ConfiguredClasses configured = new ConfiguredClasses(job);
+    if (ProcessSettings.reasonForNewJvms(configured) != null
+        || inspect(job, configured, classPath, ProcessCode::reasonForNewJvms).isPresent()) {
+      return true;
     }
-    boolean userClassesFirst =
-        job.getBoolean(MRJobConfig.MAPREDUCE_JOB_USER_CLASSPATH_FIRST, false)
-            || job.getBoolean(MRJobConfig.MAPREDUCE_JOB_CLASSLOADER, false);
-    JobClassPath classes = JobClassPath.open(classPath, userClassesFirst);
+    JobClassPath classes = open(job, classPath);
     try {
-      Reachability code = configured.reach(classes);
-      reason = ProcessCode.reason(code, hasCacheLinks);
+      // A slot loader would leave these to the JVM, with their statics.
+      JobClasses inJvm = new LoadersClasses(SharedClassPath.LOADER);
+      for (String name : configured.names) {
+        if (classes.find(name) == null && inJvm.find(name) != null) {
+          return true;
+        }
+      }
+      return false;
+    } finally {
+      classes.release();
+    }
+  }
+
+  /** Whether an attempt may leave something in a JVM that has the job on its class path. */
+  public static boolean mayChangeJvm(Configuration job, ClassLoader classes) {
+    return ProcessSettings.reasonForNewJvms(new ConfiguredClasses(job)) != null
+        || SharedStatics.sharesMutableStatics(job, classes);
+  }
+
+  private static JobClassPath open(Configuration job, List<Path> classPath) {
+    return JobClassPath.open(
+        classPath,
+        job.getBoolean(MRJobConfig.MAPREDUCE_JOB_USER_CLASSPATH_FIRST, false)
+            || job.getBoolean(MRJobConfig.MAPREDUCE_JOB_CLASSLOADER, false));
+  }
+
+  private static Optional<String> inspect(
+      Configuration job,
+      ConfiguredClasses configured,
+      List<Path> classPath,
+      Function<Reachability, @Nullable String> rules) {
+    JobClassPath classes = open(job, classPath);
+    try {
+      if (configured.includes(StreamingCommands.CLASSES)
+          && classes.find(StreamingCommands.STARTER) == null) {
+        return Optional.of(
+            "Streaming is not among the job's own classes, so its commands would run in the driver's directory.");
+      }
+      Reachability code = configured.reach(StreamingCommands.hiddenIn(classes));
+      String reason = rules.apply(code);
       if (reason == null) {
         reason = classesHadoopLoads(job, configured, code);
       }

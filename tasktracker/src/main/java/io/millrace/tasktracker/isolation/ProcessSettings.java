@@ -7,19 +7,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What in a job's configuration alone calls for processes. */
 final class ProcessSettings {
-  private static final String STREAMING =
-      "Streaming runs its commands in the task's working directory.";
   private static final String PIPES = "Pipes runs its program in the task's working directory.";
   private static final String JDBC =
       "JDBC drivers are loaded by Hadoop and registered for the whole JVM.";
-
-  private static final Map<String, String> BY_KEY =
-      Map.of(
-          "stream.map.streamprocessor", STREAMING,
-          "stream.combine.streamprocessor", STREAMING,
-          "stream.reduce.streamprocessor", STREAMING,
-          "mapreduce.pipes.executable", PIPES,
-          "mapreduce.jdbc.driver.class", JDBC);
 
   private static final Set<String> JVM_OPTIONS =
       Set.of(
@@ -70,8 +60,6 @@ final class ProcessSettings {
           HADOOP_CONF_DIR= JAVA_HOME=
           """);
 
-  private static final NameList STREAMING_CLASSES =
-      new NameList("org/apache/hadoop/streaming/Pipe");
   private static final NameList PIPES_CLASSES = new NameList("org/apache/hadoop/mapred/pipes/");
   private static final NameList PLAN_INTERPRETERS =
       new NameList("org/apache/pig/ org/apache/crunch/");
@@ -96,13 +84,24 @@ final class ProcessSettings {
       }
     }
     for (String name : job.names) {
-      if (STREAMING_CLASSES.matches(name)) {
-        return STREAMING;
-      } else if (PIPES_CLASSES.matches(name)) {
+      if (PIPES_CLASSES.matches(name)) {
         return PIPES;
       } else if (HADOOP_STATICS.matches(name)) {
         return name.replace('/', '.') + " keeps a task's state in static fields of Hadoop.";
-      } else if (PLAN_INTERPRETERS.matches(name)) {
+      }
+    }
+    return reasonForNewJvms(job);
+  }
+
+  /** What a process does not settle as long as attempts take turns in it. */
+  static @Nullable String reasonForNewJvms(ConfiguredClasses job) {
+    for (Map.Entry<String, String> setting : job.settings) {
+      if (setting.getKey().equals("mapreduce.jdbc.driver.class") && !setting.getValue().isBlank()) {
+        return JDBC;
+      }
+    }
+    for (String name : job.names) {
+      if (PLAN_INTERPRETERS.matches(name)) {
         return name.replace('/', '.') + " runs a serialized plan, whose code cannot be checked.";
       }
     }
@@ -128,7 +127,7 @@ final class ProcessSettings {
     if (variable > 0 && ENVIRONMENTS.contains(key.substring(0, variable + ".env".length()))) {
       return environmentReason(key, key.substring(variable + ".env.".length()) + "=");
     }
-    return BY_KEY.get(key);
+    return key.equals("mapreduce.pipes.executable") ? PIPES : null;
   }
 
   private static boolean isHarmless(String option) {

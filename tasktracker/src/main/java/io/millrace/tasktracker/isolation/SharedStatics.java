@@ -4,16 +4,9 @@ import io.millrace.tasktracker.isolation.ClassFile.Member;
 import io.millrace.tasktracker.isolation.Reachability.Access;
 import io.millrace.tasktracker.isolation.Reachability.Use;
 import io.millrace.tasktracker.isolation.Reference.Kind;
-import java.io.IOException;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.net.URL;
-import java.net.URLConnection;
-import java.util.HashMap;
 import java.util.Map;
-import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
-import org.jspecify.annotations.Nullable;
 
 /** Decides whether tasks that use the driver's own classes would disturb each other. */
 public final class SharedStatics {
@@ -32,38 +25,6 @@ public final class SharedStatics {
           Lorg/apache/hadoop/io/FloatWritable; Lorg/apache/hadoop/io/DoubleWritable; Lorg/apache/hadoop/io/BooleanWritable;
           Lorg/apache/hadoop/io/VIntWritable; Lorg/apache/hadoop/io/VLongWritable; Lorg/apache/hadoop/io/NullWritable;
           """);
-
-  /** Everything that a loader has, other than the JDK, logging, Hadoop and Millrace. */
-  private static final class LoadersClasses implements JobClasses {
-    private final ClassLoader loader;
-    private final Map<String, Optional<ClassFile>> known = new HashMap<>();
-
-    LoadersClasses(ClassLoader loader) {
-      this.loader = loader;
-    }
-
-    @Override
-    public @Nullable ClassFile find(String name) {
-      boolean shared = name.startsWith("java/") || name.startsWith("[");
-      return shared ? null : known.computeIfAbsent(name + ".class", this::read).orElse(null);
-    }
-
-    private Optional<ClassFile> read(String file) {
-      URL location = loader.getResource(file);
-      if (location == null || SharedClassPath.isFramework(file, location)) {
-        return Optional.empty();
-      }
-      try {
-        URLConnection connection = location.openConnection();
-        connection.setUseCaches(false);
-        try (InputStream in = connection.getInputStream()) {
-          return Optional.of(ClassFile.parse(in.readAllBytes(), location.toString()));
-        }
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
-    }
-  }
 
   private final JobClasses classes;
   private final Reachability code;

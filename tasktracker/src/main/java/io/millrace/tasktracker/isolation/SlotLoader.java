@@ -2,6 +2,7 @@ package io.millrace.tasktracker.isolation;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.IntConsumer;
@@ -86,6 +87,11 @@ public final class SlotLoader implements AutoCloseable {
     }
     loader.configure(attempt);
     AttemptSerializations.configured(attempt);
+  }
+
+  /** Names who runs the commands that Hadoop Streaming starts during this attempt. */
+  public synchronized void setCommands(StreamingCommands commands) {
+    Objects.requireNonNull(loader, "No attempt holds this slot's loader").setCommands(commands);
   }
 
   /** Ends an attempt whose thread has left the job's code. Does nothing if none is open. */

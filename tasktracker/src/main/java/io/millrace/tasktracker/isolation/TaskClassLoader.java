@@ -35,6 +35,7 @@ final class TaskClassLoader extends SecureClassLoader {
   private volatile @Nullable IntConsumer exitListener;
   private volatile @Nullable Configuration configuration;
   private volatile @Nullable SerializationFactory serializations;
+  private volatile @Nullable StreamingCommands commands;
   private volatile boolean startsThreads;
   private volatile boolean closed;
 
@@ -146,8 +147,17 @@ final class TaskClassLoader extends SecureClassLoader {
     exitListener = onExit;
   }
 
+  void setCommands(StreamingCommands commands) {
+    this.commands = commands;
+  }
+
+  @Nullable StreamingCommands commands() {
+    return commands;
+  }
+
   void endAttempt() {
     exitListener = null;
+    commands = null;
     configure(null);
   }
 

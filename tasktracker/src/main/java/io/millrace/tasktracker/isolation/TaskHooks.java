@@ -1,5 +1,7 @@
 package io.millrace.tasktracker.isolation;
 
+import java.io.File;
+import java.io.IOException;
 import java.lang.StackWalker.Option;
 import java.util.Optional;
 import java.util.Set;
@@ -33,6 +35,19 @@ public final class TaskHooks {
         .orElseGet(() -> runtime.removeShutdownHook(hook));
   }
 
+  public static File getAbsoluteFile(File file) throws IOException {
+    return commands().workingDirectory().resolve(file.getPath()).toFile();
+  }
+
+  /** Streaming's only use is {@code a+x}, whose failure it ignores. */
+  public static int chmod(String path, String mode) {
+    return new File(path).setExecutable(true, false) ? 0 : 1;
+  }
+
+  public static Process start(ProcessBuilder builder) throws IOException {
+    return commands().start(builder);
+  }
+
   public static void initialized(Class<?> type) {
     if (type.getClassLoader() instanceof TaskClassLoader loader) {
       loader.statics().initialized(type);
@@ -43,6 +58,14 @@ public final class TaskHooks {
     if (type.getClassLoader() instanceof TaskClassLoader loader) {
       loader.statics().spoil("the initializer of " + type.getName() + " failed");
     }
+  }
+
+  private static StreamingCommands commands() throws IOException {
+    StreamingCommands commands = caller().map(TaskClassLoader::commands).orElse(null);
+    if (commands == null) {
+      throw new IOException("A streaming command cannot start after its attempt has ended");
+    }
+    return commands;
   }
 
   private static TaskExit exited(String method, int status) {

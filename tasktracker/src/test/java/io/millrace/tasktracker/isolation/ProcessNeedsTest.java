@@ -94,7 +94,8 @@ public class ProcessNeedsTest {
 
   @Test
   public void streamingPipesAggregatorsJdbcAndPlanInterpretersNeedAProcess() {
-    assertSays(settings("stream.map.streamprocessor", "cat"), "Streaming");
+    assertSays(
+        settings("mapred.mapper.class", "org.apache.hadoop.streaming.PipeMapper"), "Streaming");
     assertSays(
         settings("mapred.map.runner.class", "org.apache.hadoop.mapred.pipes.PipesMapRunner"),
         "Pipes");

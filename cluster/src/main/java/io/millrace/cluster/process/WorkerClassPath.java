@@ -1,0 +1,85 @@
+package io.millrace.cluster.process;
+
+import java.io.File;
+import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.commons.io.FileUtils;
+import org.apache.hadoop.util.StringUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Orders a worker's class path. Where it can, it starts as the driver's class-data archive does.
+ */
+final class WorkerClassPath {
+  /** Libraries that Millrace has and Hadoop lacks: the start of the jar's name, and one class. */
+  private static final Map<String, String> ENGINE_LIBRARIES =
+      Map.of(
+          "lz4-java", "net/jpountz/lz4/LZ4Factory.class",
+          "picocli", "picocli/CommandLine.class",
+          "parquet-", "org/apache/parquet/hadoop/ParquetReader.class");
+
+  private WorkerClassPath() {}
+
+  /** The driver's own, which has Millrace and Hadoop. */
+  static List<String> engine() {
+    List<String> entries = new ArrayList<>();
+    if (WorkerClassPath.class.getClassLoader() instanceof URLClassLoader loader) {
+      for (URL url : loader.getURLs()) {
+        File file = FileUtils.toFile(url);
+        if (file != null) {
+          entries.add(file.getAbsolutePath());
+        }
+      }
+    }
+    for (String entry :
+        StringUtils.split(System.getProperty("java.class.path", ""), File.pathSeparatorChar)) {
+      entries.add(Path.of(entry).toAbsolutePath().normalize().toString());
+    }
+    return entries;
+  }
+
+  /** The engine and the job in YARN's order. A dot is the working directory. */
+  static List<String> flat(List<Path> job, boolean userClassesFirst) throws IOException {
+    Set<String> own = new LinkedHashSet<>(List.of("."));
+    job.forEach(entry -> own.add(entry.toString()));
+    List<String> engine = engine();
+    while (!engine.isEmpty() && own.contains(engine.get(engine.size() - 1))) {
+      engine.remove(engine.size() - 1);
+    }
+    Set<String> ordered = new LinkedHashSet<>();
+    if (!userClassesFirst) {
+      try (URLClassLoader classes = loader(job, null)) {
+        for (String entry : engine) {
+          if (!isShadowing(entry, classes)) {
+            ordered.add(entry);
+          }
+        }
+      }
+    }
+    ordered.addAll(own);
+    ordered.addAll(engine);
+    return List.copyOf(ordered);
+  }
+
+  static URLClassLoader loader(List<Path> entries, @Nullable ClassLoader parent)
+      throws IOException {
+    return new URLClassLoader(
+        FileUtils.toURLs(entries.stream().map(Path::toFile).toArray(File[]::new)), parent);
+  }
+
+  private static boolean isShadowing(String engineEntry, URLClassLoader job) {
+    for (Map.Entry<String, String> library : ENGINE_LIBRARIES.entrySet()) {
+      if (new File(engineEntry).getName().startsWith(library.getKey())) {
+        return job.findResource(library.getValue()) != null;
+      }
+    }
+    return false;
+  }
+}

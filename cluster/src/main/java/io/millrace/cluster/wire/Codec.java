@@ -1,0 +1,221 @@
+package io.millrace.cluster.wire;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.millrace.core.bytes.ByteSink;
+import io.millrace.core.bytes.ByteSource;
+import io.millrace.core.graph.Payload;
+import java.io.EOFException;
+import java.io.IOException;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Method;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.RecordComponent;
+import java.lang.reflect.Type;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.hadoop.io.WritableUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Encodes a message by the shape of its type: records, sealed interfaces, enums, lists, payloads,
+ * strings (which alone may be null) and primitives. The bytes name no class, so they can only
+ * become that type. Safe for many threads.
+ */
+public final class Codec<T> {
+  private interface Writer {
+    void write(Object value, ByteSink out) throws IOException, ReflectiveOperationException;
+  }
+
+  private interface Reader {
+    @Nullable Object read(ByteSource in) throws IOException, ReflectiveOperationException;
+  }
+
+  private record Form(Writer writer, Reader reader) {}
+
+  private final Class<T> type;
+  private final Form form;
+  private int version = 1;
+
+  /** Throws {@link IllegalArgumentException} if a part of the type has no encoding. */
+  public Codec(Class<T> type) {
+    this.type = type;
+    form = formOf(type);
+  }
+
+  /** The bytes start with a hash of the type's shape, which any change to a message changes. */
+  public byte[] encode(T message) {
+    ByteSink out = new ByteSink(256);
+    out.writeInt(version);
+    try {
+      form.writer.write(message, out);
+    } catch (IOException | ReflectiveOperationException e) {
+      throw new IllegalArgumentException("Cannot encode a " + message.getClass().getName(), e);
+    }
+    return Arrays.copyOf(out.array(), out.length());
+  }
+
+  public T decode(byte[] bytes) throws IOException {
+    ByteSource in = new ByteSource();
+    in.point(bytes, 0, bytes.length);
+    if (in.readInt() != version) {
+      throw new IOException("The other side runs another version of Millrace");
+    }
+    try {
+      Object message = form.reader.read(in);
+      if (message == null || in.available() > 0) {
+        throw new IOException("it does not end where it should");
+      }
+      return type.cast(message);
+    } catch (IOException | ReflectiveOperationException | RuntimeException e) {
+      throw new IOException("A " + type.getSimpleName() + " message is damaged: " + e, e);
+    }
+  }
+
+  private Form formOf(Type part) {
+    if (part instanceof ParameterizedType list && list.getRawType() == List.class) {
+      note("List");
+      return list(formOf(list.getActualTypeArguments()[0]));
+    }
+    if (!(part instanceof Class<?> plain)) {
+      throw new IllegalArgumentException("No encoding for " + part);
+    }
+    note(plain.getName());
+    if (plain.isRecord()) {
+      return record(plain);
+    } else if (plain.isEnum()) {
+      Object[] constants = plain.getEnumConstants();
+      note(Arrays.toString(constants));
+      return new Form(
+          (value, out) -> WritableUtils.writeVInt(out, Arrays.asList(constants).indexOf(value)),
+          in -> constants[WritableUtils.readVInt(in)]);
+    }
+    return plain.isSealed() && plain.isInterface()
+        ? choice(plain.getPermittedSubclasses())
+        : leaf(plain);
+  }
+
+  private void note(String shape) {
+    version = version * 31 + shape.hashCode();
+  }
+
+  private static Form leaf(Class<?> type) {
+    if (type == int.class) {
+      return new Form((v, out) -> WritableUtils.writeVInt(out, (int) v), WritableUtils::readVInt);
+    } else if (type == long.class) {
+      return new Form(
+          (v, out) -> WritableUtils.writeVLong(out, (long) v), WritableUtils::readVLong);
+    } else if (type == float.class) {
+      return new Form((v, out) -> out.writeFloat((float) v), ByteSource::readFloat);
+    } else if (type == boolean.class) {
+      return new Form((v, out) -> out.writeBoolean((boolean) v), ByteSource::readBoolean);
+    } else if (type == Payload.class) {
+      return new Form(
+          (v, out) -> writeBytes(((Payload) v).toByteArray(), out),
+          in -> Payload.of(readBytes(in)));
+    } else if (type == String.class) {
+      return new Form(
+          (v, out) -> {
+            out.writeBoolean(v != null);
+            if (v != null) {
+              writeBytes(((String) v).getBytes(UTF_8), out);
+            }
+          },
+          in -> in.readBoolean() ? new String(readBytes(in), UTF_8) : null);
+    }
+    throw new IllegalArgumentException("No encoding for " + type);
+  }
+
+  private static Form list(Form element) {
+    return new Form(
+        (value, out) -> {
+          WritableUtils.writeVInt(out, ((List<?>) value).size());
+          for (Object item : (List<?>) value) {
+            element.writer.write(item, out);
+          }
+        },
+        in -> {
+          List<@Nullable Object> items = new ArrayList<>();
+          for (int left = readSize(in); left > 0; left--) {
+            items.add(element.reader.read(in));
+          }
+          return List.copyOf(items);
+        });
+  }
+
+  private Form choice(Class<?>[] alternatives) {
+    Form[] forms = new Form[alternatives.length];
+    for (int i = 0; i < forms.length; i++) {
+      forms[i] = formOf(alternatives[i]);
+    }
+    return new Form(
+        (value, out) -> {
+          int tag = 0;
+          while (!alternatives[tag].isInstance(value)) {
+            tag++;
+          }
+          out.write(tag);
+          forms[tag].writer.write(value, out);
+        },
+        in -> forms[in.readUnsignedByte()].reader.read(in));
+  }
+
+  private Form record(Class<?> record) {
+    RecordComponent[] components = record.getRecordComponents();
+    Class<?>[] types = new Class<?>[components.length];
+    Method[] accessors = new Method[components.length];
+    Form[] forms = new Form[components.length];
+    for (int i = 0; i < forms.length; i++) {
+      note(components[i].getName());
+      types[i] = components[i].getType();
+      forms[i] = formOf(components[i].getGenericType());
+      accessors[i] = components[i].getAccessor();
+      accessors[i].setAccessible(true);
+    }
+    Constructor<?> constructor = canonicalConstructor(record, types);
+    return new Form(
+        (value, out) -> {
+          for (int i = 0; i < forms.length; i++) {
+            forms[i].writer.write(accessors[i].invoke(value), out);
+          }
+        },
+        in -> {
+          @Nullable Object[] values = new Object[forms.length];
+          for (int i = 0; i < forms.length; i++) {
+            values[i] = forms[i].reader.read(in);
+          }
+          return constructor.newInstance(values);
+        });
+  }
+
+  private static Constructor<?> canonicalConstructor(Class<?> record, Class<?>[] types) {
+    try {
+      Constructor<?> constructor = record.getDeclaredConstructor(types);
+      constructor.setAccessible(true);
+      return constructor;
+    } catch (NoSuchMethodException e) {
+      throw new IllegalArgumentException(record + " is not a record", e);
+    }
+  }
+
+  private static void writeBytes(byte[] bytes, ByteSink out) throws IOException {
+    WritableUtils.writeVInt(out, bytes.length);
+    out.write(bytes);
+  }
+
+  private static byte[] readBytes(ByteSource in) throws IOException {
+    byte[] bytes = new byte[readSize(in)];
+    in.readFully(bytes);
+    return bytes;
+  }
+
+  /** Checked, so that a damaged size allocates nothing. */
+  private static int readSize(ByteSource in) throws IOException {
+    int size = WritableUtils.readVInt(in);
+    if (size < 0 || size > in.available()) {
+      throw new EOFException("a size of " + size + " with " + in.available() + " bytes left");
+    }
+    return size;
+  }
+}

@@ -1,0 +1,2 @@
+/** What the connections between processes have in common: their secret and their encoding. */
+package io.millrace.cluster.wire;

@@ -1,0 +1,28 @@
+package io.millrace.tasktracker.exchange;
+
+import io.millrace.core.page.Page;
+import io.millrace.core.page.PageAllocator;
+import java.io.Closeable;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** Fetches pages from tasktrackers in other processes. An interrupt breaks off any wait. */
+public interface RemotePages {
+  /** For a tasktracker that has no peers. */
+  RemotePages NONE =
+      (address, request) -> {
+        throw new IOException("this tasktracker has no connection to " + address);
+      };
+
+  /** The pages of one request, in the order written. */
+  interface Stream extends Closeable {
+    /**
+     * Waits for the next page; null only once all of them have arrived.
+     *
+     * @throws IOException if a page is damaged or missing
+     */
+    @Nullable Page next(PageAllocator allocator) throws IOException;
+  }
+
+  Stream open(String address, PageRequest request) throws IOException;
+}
