@@ -28,8 +28,10 @@ public final class ExchangeDirectory implements Closeable {
 
   public ExchangeDirectory(String path, Configuration conf) throws IOException {
     directory = new Path(path);
-    // Not the cached instance, which a task is free to close.
-    owner = FileSystem.newInstance(directory.toUri(), conf);
+    // Even newInstance would put it in the cache, to be closed when the calling attempt ends.
+    Configuration uncached = new Configuration(conf);
+    uncached.setBoolean("fs." + directory.toUri().getScheme() + ".impl.disable.cache", true);
+    owner = directory.getFileSystem(uncached);
     local = owner instanceof LocalFileSystem;
     // Frames carry their own checksums.
     files = owner instanceof LocalFileSystem checksummed ? checksummed.getRaw() : owner;
