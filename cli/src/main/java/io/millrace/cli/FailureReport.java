@@ -6,6 +6,7 @@ import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.hadoop.fs.UnsupportedFileSystemException;
 import org.apache.hadoop.mapred.FileAlreadyExistsException;
 import org.apache.hadoop.mapred.InvalidJobConfException;
@@ -33,14 +34,14 @@ final class FailureReport {
    */
   private static List<Throwable> causes(Throwable failure) {
     List<Throwable> causes = new ArrayList<>();
-    for (Throwable cause : Throwables.getCausalChain(failure)) {
+    for (Throwable cause : ExceptionUtils.getThrowableList(failure)) {
       causes.add(cause);
       if (!onlyPassesOn(cause)) {
         break;
       }
       // Hadoop's Cluster attaches a provider's refusal in this way.
       for (Throwable suppressed : cause.getSuppressed()) {
-        causes.addAll(Throwables.getCausalChain(suppressed));
+        causes.addAll(ExceptionUtils.getThrowableList(suppressed));
       }
     }
     return causes;

@@ -1,8 +1,8 @@
 package io.millrace.tasktracker;
 
-import com.google.common.base.Throwables;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /** Words a failure for the user: where, the root cause, and the stack frames that are theirs. */
 final class Diagnostics {
@@ -16,9 +16,26 @@ final class Diagnostics {
 
   private Diagnostics() {}
 
-  /** The evidence is lines that go before the stack, each after a line break. */
+  /**
+   * Never throws, though an exception's methods are the user's code: the attempt must end.
+   *
+   * @param evidence lines that go before the stack, each after a line break
+   */
   static String describe(String whereabouts, Throwable failure, String evidence) {
-    List<Throwable> chain = Throwables.getCausalChain(failure);
+    try {
+      return inFull(whereabouts, failure, evidence);
+    } catch (RuntimeException | Error e) {
+      return whereabouts
+          + ": "
+          + failure.getClass().getName()
+          + ", which threw "
+          + e.getClass().getName()
+          + " when asked for its details";
+    }
+  }
+
+  private static String inFull(String whereabouts, Throwable failure, String evidence) {
+    List<Throwable> chain = ExceptionUtils.getThrowableList(failure);
     Throwable root = chain.get(chain.size() - 1);
     StringBuilder text = new StringBuilder(whereabouts).append(": ").append(failure);
     if (root != failure && !text.toString().contains(String.valueOf(root.getMessage()))) {
