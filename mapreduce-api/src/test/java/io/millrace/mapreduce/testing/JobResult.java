@@ -44,9 +44,14 @@ public record JobResult(SortedMap<String, List<String>> files, Counters counters
           TaskCounter.REDUCE_OUTPUT_RECORDS);
 
   public static JobResult of(Job job) throws IOException {
+    return of(job, job.getCounters());
+  }
+
+  /** For a job that another process ran. */
+  public static JobResult of(Job job, Counters counters) throws IOException {
     SortedMap<String, List<String>> files = new TreeMap<>();
     collect(FileOutputFormat.getOutputPath(job), "", job.getConfiguration(), files);
-    return new JobResult(files, job.getCounters());
+    return new JobResult(files, counters);
   }
 
   public long counter(Enum<?> name) {
