@@ -7,8 +7,13 @@ import io.millrace.mapreduce.testing.JobResult;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapred.OutputCollector;
+import org.apache.hadoop.mapred.Reporter;
+import org.apache.hadoop.mapred.lib.IdentityMapper;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.JobCounter;
+import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
 import org.junit.Before;
 import org.junit.Test;
 
@@ -27,6 +32,32 @@ public class FaultyCodeTest extends FailingJobs {
       Job job = job(setting);
       assertBlames(failureOf(job), "Mapping.map", "_m_000000_3", "offset 8 of", "input/words.txt");
       assertThat(job.getCounters().findCounter(JobCounter.NUM_FAILED_MAPS).getValue()).isEqualTo(4);
+    }
+  }
+
+  @Test
+  public void anOldMappersExceptionComesWithItsRecord() throws Exception {
+    for (boolean fast : List.of(true, false)) {
+      Job job =
+          engines.job(
+              engines.millrace("millrace.fastpaths=" + fast),
+              old -> {
+                FileInputFormat.addInputPath(old, engines.path("data/input"));
+                ((JobConf) old.getConfiguration()).setMapperClass(OldFailing.class);
+              });
+      assertThat(failureOf(job))
+          .contains("IOException: out of luck", "OldFailing.map", "offset 8 of", "input/words.txt");
+    }
+  }
+
+  static final class OldFailing extends IdentityMapper<Object, Object> {
+    @Override
+    public void map(
+        Object offset, Object line, OutputCollector<Object, Object> output, Reporter reporter)
+        throws IOException {
+      if (line.toString().equals("bad")) {
+        throw new IOException("out of luck");
+      }
     }
   }
 
