@@ -20,15 +20,13 @@ final class JobControlAlarm {
 
   /** Null unless this thread is running a {@code JobControl}. */
   static @Nullable JobControlAlarm forCaller() {
-    for (StackTraceElement frame : new Throwable().getStackTrace()) {
-      if (isControlLoop(frame)) {
-        if (OF_THREAD.get() == null) {
-          OF_THREAD.set(new JobControlAlarm());
-        }
-        return OF_THREAD.get();
-      }
+    if (!runsControlLoop(new Throwable().getStackTrace())) {
+      return null;
     }
-    return null;
+    if (OF_THREAD.get() == null) {
+      OF_THREAD.set(new JobControlAlarm());
+    }
+    return OF_THREAD.get();
   }
 
   /**
@@ -50,7 +48,9 @@ final class JobControlAlarm {
   /** Cuts short the present sleep, or the next if the sleeper is busy with its other jobs. */
   void ring() throws InterruptedException {
     long start = System.nanoTime();
-    while (sleeper.isAlive() && !interruptSleep() && System.nanoTime() - start < SLEEP_NANOS) {
+    while (runsControlLoop(sleeper.getStackTrace())
+        && !interruptSleep()
+        && System.nanoTime() - start < SLEEP_NANOS) {
       Thread.sleep(RETRY_MILLIS);
     }
   }
@@ -72,6 +72,15 @@ final class JobControlAlarm {
   private static boolean isSleep(StackTraceElement frame) {
     return frame.getClassName().equals(Thread.class.getName())
         && frame.getMethodName().startsWith("sleep");
+  }
+
+  private static boolean runsControlLoop(StackTraceElement[] stack) {
+    for (StackTraceElement frame : stack) {
+      if (isControlLoop(frame)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private static boolean isControlLoop(StackTraceElement frame) {

@@ -19,6 +19,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapred.InvalidJobConfException;
 import org.apache.hadoop.mapred.JobConf;
@@ -92,6 +93,18 @@ final class MillraceClient extends FixedAnswers {
 
   @Override
   public org.apache.hadoop.mapreduce.JobStatus submitJob(
+      JobID id, String directory, Credentials credentials)
+      throws IOException, InterruptedException {
+    try {
+      return start(id, directory, credentials);
+    } catch (IOException | RuntimeException e) {
+      // Hadoop would remove the job's directory, but not the one that was made for it.
+      FileUtil.fullyDelete(JobEnvironment.local(new Path(directory).getParent()).toFile());
+      throw e;
+    }
+  }
+
+  private org.apache.hadoop.mapreduce.JobStatus start(
       JobID id, String directory, Credentials credentials)
       throws IOException, InterruptedException {
     Path staged = new Path(directory);
