@@ -2,6 +2,7 @@ package io.millrace.benchmarks;
 
 import static java.util.stream.Collectors.joining;
 
+import io.millrace.benchmarks.workload.Catalog;
 import io.millrace.benchmarks.workload.Ranks;
 import io.millrace.benchmarks.workload.Workload;
 import java.io.IOException;
@@ -31,8 +32,11 @@ public final class Benchmark implements Callable<Integer> {
       split = ",",
       arity = "1..*",
       paramLabel = "NAME",
-      description = "Of wordcount, terasort, pagerank and tiny; by default all")
-  List<String> workloadNames = List.of();
+      description = "Workloads or groups of them; by default the group headline")
+  List<String> workloadNames = List.of(Catalog.HEADLINE);
+
+  @Option(names = "--list", description = "Print the groups and their workloads")
+  boolean list;
 
   @Option(
       names = "--engines",
@@ -73,7 +77,17 @@ public final class Benchmark implements Callable<Integer> {
       throw refusal("--scale and --runs must be above zero");
     }
     directory = directory.toAbsolutePath();
-    List<Workload> workloads = select(Workload.all(jars, scale), Workload::name, workloadNames);
+    Catalog catalog = new Catalog(jars, scale);
+    if (list) {
+      System.out.println(catalog.listing());
+      return 0;
+    }
+    List<Workload> workloads;
+    try {
+      workloads = catalog.select(workloadNames);
+    } catch (IllegalArgumentException e) {
+      throw refusal(String.valueOf(e.getMessage()));
+    }
     List<Engine> engines = select(Engine.all(checkout), Engine::name, engineNames);
     if (print) {
       printCommands(workloads, engines);

@@ -66,10 +66,28 @@ record Engine(String name, boolean peer, List<String> launcher, List<String> set
   }
 
   List<String> command(Workload workload, Path input, Path output) {
-    List<String> command = new ArrayList<>(launcher);
-    command.addAll(List.of(workload.jar().toString(), workload.program(), "-D" + REDUCERS));
+    List<String> command = launcherWith(workload.classPath());
+    command.add(workload.jar().toString());
+    if (!workload.program().isEmpty()) {
+      command.add(workload.program());
+    }
+    command.add("-D" + REDUCERS);
     settings.forEach(setting -> command.add("-D" + setting));
-    command.addAll(List.of(input.toString(), output.toString()));
+    command.addAll(workload.arguments().of(input, output));
     return command;
+  }
+
+  /** A launcher that is a bare JVM needs what the hadoop command would do with the variable. */
+  private List<String> launcherWith(List<Path> classPath) {
+    List<String> words = new ArrayList<>(launcher);
+    if (!classPath.isEmpty()) {
+      String entries = String.join(":", classPath.stream().map(Path::toString).toList());
+      int option = words.indexOf("-cp");
+      if (option >= 0) {
+        words.set(option + 1, words.get(option + 1) + ":" + entries);
+      }
+      words.addAll(0, List.of("env", "HADOOP_CLASSPATH=" + entries));
+    }
+    return words;
   }
 }

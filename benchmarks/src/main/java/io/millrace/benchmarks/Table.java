@@ -5,7 +5,7 @@ import java.util.Locale;
 
 /** Results as Markdown. A ratio is the fastest peer's median time over the row's. */
 final class Table {
-  private static final String ROW = "| %-10s | %-12s | %8s | %15s | %7s | %7s | %6s |%n";
+  private static final String ROW = "| %-14s | %-12s | %8s | %15s | %7s | %7s | %6s |%n";
 
   private Table() {}
 

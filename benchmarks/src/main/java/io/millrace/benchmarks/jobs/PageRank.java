@@ -19,6 +19,7 @@ import org.apache.hadoop.util.Tool;
 import org.apache.hadoop.util.ToolRunner;
 
 /** PageRank as eleven jobs: one turns lines of "source TAB target" into lists, and ten iterate. */
+@SuppressWarnings("SameNameButDifferent") // A mapper and a reducer each inherit a Context.
 public final class PageRank extends Configured implements Tool {
   private static final int ITERATIONS = 10;
   private static final double DAMPING = 0.85;

@@ -27,6 +27,19 @@ public abstract class Input {
 
   abstract Generator generator(SplittableRandom random);
 
+  /** The end of each file's name. */
+  String suffix() {
+    return "";
+  }
+
+  final String name() {
+    return name;
+  }
+
+  final int files() {
+    return files;
+  }
+
   /**
    * A directory in the cache that holds this input, generated if need be, and in the page cache.
    */
@@ -57,7 +70,7 @@ public abstract class Input {
     }
   }
 
-  private static Path file(Path directory, int index) {
-    return directory.resolve("part-" + index);
+  private Path file(Path directory, int index) {
+    return directory.resolve("part-" + index + suffix());
   }
 }

@@ -1,6 +1,7 @@
 package io.millrace.benchmarks.workload;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.millrace.benchmarks.jobs.Vertex;
 import java.io.IOException;
@@ -20,7 +21,8 @@ public class WorkloadTest {
 
   @Test
   public void theSeedDeterminesAnInput() throws IOException {
-    for (Input input : List.of(new ZipfText(1000, 1), new SortRecords(10), new Edges(10))) {
+    for (Input input :
+        List.of(new ZipfText(1000, 1), new SortRecords(10), new Edges(10), new Visits(100))) {
       assertThat(generate(input, 1)).isEqualTo(generate(input, 1)).isNotEqualTo(generate(input, 2));
     }
   }
@@ -34,6 +36,17 @@ public class WorkloadTest {
     assertThat(ranks(7, Double.NaN, 1, 2).differenceFrom(expected)).isPresent();
     assertThat(ranks(7, 2.0, 1, 3).differenceFrom(expected)).isPresent();
     assertThat(ranks(8, 2.0, 1, 2).differenceFrom(expected)).isPresent();
+  }
+
+  @Test
+  public void workloadsAreSelectedByNameOrGroup() {
+    Catalog catalog = new Catalog(folder.getRoot().toPath(), 1);
+
+    assertThat(catalog.select(List.of("gzip", "headline", "tiny")))
+        .extracting(Workload::name)
+        .containsExactly("wordcount", "terasort", "pagerank", "tiny", "gzip");
+    assertThatThrownBy(() -> catalog.select(List.of("zip")))
+        .hasMessageContainingAll("[zip]", "everyday: ");
   }
 
   private byte[] generate(Input input, long seed) throws IOException {

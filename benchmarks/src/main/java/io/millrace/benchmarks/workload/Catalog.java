@@ -1,0 +1,119 @@
+package io.millrace.benchmarks.workload;
+
+import io.millrace.benchmarks.jobs.OldApiWordCount;
+import io.millrace.benchmarks.jobs.PageRank;
+import io.millrace.benchmarks.jobs.Sessions;
+import io.millrace.benchmarks.jobs.TimeOnPage;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.StringJoiner;
+
+/** Every workload, in groups. A scale of one gives the sizes that the published figures are for. */
+public final class Catalog {
+  /** The group that runs when none is named. */
+  public static final String HEADLINE = "headline";
+
+  private final Path jars;
+  private final Path examples;
+  private final Path jobs;
+  private final double scale;
+
+  public Catalog(Path jars, double scale) {
+    this.jars = jars;
+    this.examples = jars.resolve("hadoop-mapreduce-examples.jar");
+    this.jobs = jars.resolve("millrace-benchmarks-jobs.jar");
+    this.scale = scale;
+  }
+
+  public Map<String, List<Workload>> groups() {
+    Map<String, List<Workload>> groups = new LinkedHashMap<>();
+    groups.put(HEADLINE, headline());
+    groups.put("everyday", everyday());
+    return groups;
+  }
+
+  /**
+   * The workloads that have one of the names, or are in a group that has.
+   *
+   * @throws IllegalArgumentException if a name is unknown
+   */
+  public List<Workload> select(List<String> names) {
+    Set<String> unknown = new LinkedHashSet<>(names);
+    List<Workload> selected = new ArrayList<>();
+    groups()
+        .forEach(
+            (group, workloads) -> {
+              unknown.remove(group);
+              for (Workload workload : workloads) {
+                if (unknown.remove(workload.name()) || names.contains(group)) {
+                  selected.add(workload);
+                }
+              }
+            });
+    if (!unknown.isEmpty()) {
+      throw new IllegalArgumentException(
+          "unknown workloads " + unknown + "; there are\n" + listing());
+    }
+    return selected;
+  }
+
+  /** A line for each group, with the names of its workloads. */
+  public String listing() {
+    StringJoiner lines = new StringJoiner("\n");
+    groups()
+        .forEach(
+            (group, workloads) ->
+                lines.add(
+                    group
+                        + ": "
+                        + String.join(", ", workloads.stream().map(Workload::name).toList())));
+    return lines.toString();
+  }
+
+  private List<Workload> headline() {
+    return List.of(
+        wordCount("wordcount", new ZipfText(scaled(500_000_000), 4)),
+        new Workload(
+            "terasort",
+            new SortRecords(scaled(10_000_000)),
+            examples,
+            "terasort",
+            ExactAnswer::read),
+        new Workload(
+            "pagerank", new Edges(count(1_000_000)), jobs, PageRank.class.getName(), Ranks::read),
+        Workload.tiny(jars));
+  }
+
+  /** Jobs as most users write them, with no thought for speed. */
+  private List<Workload> everyday() {
+    Input words = new ZipfText(scaled(120_000_000), 4);
+    int smallFiles = count(5000);
+    return List.of(
+        own("old-api", words, OldApiWordCount.class),
+        own("custom-key", new Visits(count(4_000_000)), TimeOnPage.class),
+        own("secondary-sort", new Visits(count(8_000_000)), Sessions.class),
+        wordCount("gzip", new Gzipped(words)),
+        wordCount("small-files", new ZipfText(4096L * smallFiles, smallFiles)));
+  }
+
+  private Workload wordCount(String name, Input text) {
+    return new Workload(name, text, examples, "wordcount", ExactAnswer::read);
+  }
+
+  private Workload own(String name, Input input, Class<?> main) {
+    return new Workload(name, input, jobs, main.getName(), ExactAnswer::read);
+  }
+
+  private long scaled(long size) {
+    return Math.max(100, Math.round(size * scale));
+  }
+
+  private int count(int size) {
+    return Math.toIntExact(scaled(size));
+  }
+}
