@@ -22,6 +22,17 @@
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
+    <!-- Provided, so that it stays off the class path of the engines that race. -->
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-minicluster</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter-api</artifactId>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -73,6 +84,17 @@
             <configuration>
               <excludeArtifactIds>picocli</excludeArtifactIds>
               <outputFile>${project.build.directory}/hadoop.classpath</outputFile>
+            </configuration>
+          </execution>
+          <execution>
+            <id>hdfs-class-path</id>
+            <phase>package</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <includeScope>compile</includeScope>
+              <outputFile>${project.build.directory}/hdfs.classpath</outputFile>
             </configuration>
           </execution>
           <!-- Last, because benchmarks/run takes this file's time for the time of the build. -->

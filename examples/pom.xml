@@ -15,6 +15,11 @@
 
   <dependencies>
     <dependency>
+      <groupId>io.millrace</groupId>
+      <artifactId>millrace-mapreduce-api</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-client</artifactId>
       <scope>provided</scope>

@@ -9,6 +9,10 @@ public final class Examples {
   public static void main(String[] args) throws Throwable {
     ProgramDriver examples = new ProgramDriver();
     examples.addClass("wordcount", WordCount.class, "IN... OUT, counts the words in text files");
+    examples.addClass(
+        "pagerank", PageRank.class, "[--explain] EDGES OUT, ranks a graph's vertices");
+    examples.addClass(
+        "revenue", Revenue.class, "[--explain] CUSTOMERS ORDERS OUT, joins and sums by country");
     System.exit(examples.run(args));
   }
 }

@@ -25,4 +25,16 @@ public record Environment(
     resources = List.copyOf(resources);
     driverClassPath = List.copyOf(driverClassPath);
   }
+
+  public Environment withResources(List<JobResource> others) {
+    return new Environment(
+        user,
+        configuration,
+        credentials,
+        isolation,
+        others,
+        driverClassPath,
+        userClassesFirst,
+        exchangeDirectory);
+  }
 }

@@ -3,12 +3,18 @@ package io.millrace.mapreduce.client;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.cluster.EmbeddedCluster;
+import io.millrace.core.graph.Isolation;
+import io.millrace.core.graph.JobResource;
 import io.millrace.core.graph.JobSpec;
 import io.millrace.core.tracker.Counter;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.util.ArrayList;
 import java.util.List;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.Counters;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.MRJobConfig;
@@ -46,6 +52,28 @@ public final class StagedJob implements AutoCloseable {
       staged.spec = plan;
     }
     return own;
+  }
+
+  /** The isolation that a job would get if it were submitted. */
+  public static Isolation isolationOf(JobConf conf) throws IOException {
+    List<String> driverClassPath = Driver.classPath(conf);
+    List<JobResource> resources = new ArrayList<>(CacheEntries.of(conf));
+    for (String key : List.of("tmpfiles", "tmparchives")) {
+      for (String entry : conf.getTrimmedStringCollection(key)) {
+        resources.add(new JobResource(entry, key, JobResource.Kind.FILE, false));
+      }
+    }
+    String jar = conf.getJar();
+    if (jar != null && !driverClassPath.contains(Driver.absolute(jar))) {
+      String uri = FileSystem.getLocal(conf).makeQualified(new Path(jar)).toUri().toString();
+      resources.add(0, new JobResource(uri, MRJobConfig.JOB_JAR, JobResource.Kind.JOB_JAR, true));
+    }
+    var directory = Files.createTempDirectory(EmbeddedCluster.get().scratch(conf), "plan-");
+    try {
+      return IsolationChoice.of(conf, resources, driverClassPath, directory);
+    } finally {
+      FileUtil.fullyDelete(directory.toFile());
+    }
   }
 
   /** The job as it would run alone. */

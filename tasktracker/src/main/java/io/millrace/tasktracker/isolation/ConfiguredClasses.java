@@ -17,8 +17,12 @@ final class ConfiguredClasses {
   final Set<String> names = new LinkedHashSet<>();
 
   ConfiguredClasses(Configuration job) {
+    this(job, Set.of());
+  }
+
+  ConfiguredClasses(Configuration job, Set<String> ignoredKeys) {
     for (Map.Entry<String, String> setting : job) {
-      if (isDefault(job, setting.getKey())) {
+      if (isDefault(job, setting.getKey()) || ignoredKeys.contains(setting.getKey())) {
         continue;
       }
       settings.add(setting);

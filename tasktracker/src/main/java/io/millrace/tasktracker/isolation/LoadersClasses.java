@@ -27,7 +27,10 @@ final class LoadersClasses implements JobClasses {
 
   private Optional<ClassFile> read(String file) {
     URL location = loader.getResource(file);
-    if (location == null || SharedClassPath.isFramework(file, location)) {
+    // Millrace's examples are in its packages, but come in a job jar.
+    if (location == null
+        || (SharedClassPath.isFramework(file, location)
+            && SharedClassPath.LOADER.getResource(file) != null)) {
       return Optional.empty();
     }
     try {

@@ -100,6 +100,17 @@ final class Reachability {
     return code;
   }
 
+  /** What calling some methods on an instance of a class runs. */
+  static Reachability ofMethods(ClassFile type, List<Member> called, JobClasses classes) {
+    Reachability code = new Reachability(classes, false);
+    code.instantiate(type);
+    for (Member method : called) {
+      code.reach(method);
+    }
+    code.follow();
+    return code;
+  }
+
   /** A reached class that extends or implements a type in the list. */
   @Nullable ClassFile findSubtype(NameList supertypes) {
     for (ClassFile type : types) {

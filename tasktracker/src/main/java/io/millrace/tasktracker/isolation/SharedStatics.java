@@ -6,6 +6,8 @@ import io.millrace.tasktracker.isolation.Reachability.Use;
 import io.millrace.tasktracker.isolation.Reference.Kind;
 import java.io.UncheckedIOException;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import org.apache.hadoop.conf.Configuration;
 
 /** Decides whether tasks that use the driver's own classes would disturb each other. */
@@ -27,12 +29,12 @@ public final class SharedStatics {
           """);
 
   private final JobClasses classes;
-  private final Reachability code;
+  final Reachability code;
 
   /** A chain hands one mapper's output to the next, which may change it. */
   private final boolean chained;
 
-  private SharedStatics(ConfiguredClasses configured, JobClasses classes) {
+  SharedStatics(ConfiguredClasses configured, JobClasses classes) {
     this.classes = classes;
     this.code = configured.reach(classes);
     this.chained = configured.includes(CHAINS);
@@ -55,7 +57,7 @@ public final class SharedStatics {
   }
 
   /** Whether a class was made in memory, so that there is no file to check. */
-  private static boolean hidesAClass(ConfiguredClasses configured, ClassLoader loader) {
+  static boolean hidesAClass(ConfiguredClasses configured, ClassLoader loader) {
     for (Map.Entry<String, String> setting : configured.settings) {
       String name = setting.getValue().trim();
       if (setting.getKey().endsWith(".class")
@@ -68,22 +70,8 @@ public final class SharedStatics {
   }
 
   private boolean anyMutable() {
-    if (ProcessCode.reason(code, false) != null) {
+    if (ProcessCode.reason(code, false) != null || !mutableFields().isEmpty()) {
       return true;
-    }
-    for (Access access : code.accesses) {
-      Member field = access.field();
-      boolean initializing =
-          access.user().isInitializer() && access.user().owner().equals(field.owner());
-      if (!initializing && !field.isSynthetic() && !isConstant(field) && !isOnlyEmitted(access)) {
-        return true;
-      }
-    }
-    for (ClassFile type : code.types) {
-      // Enum constants are also handed out by values() and valueOf(), with no access to be seen.
-      if (isEnum(type) && !hasOnlyConstantFields(type)) {
-        return true;
-      }
     }
     for (Use use : code.uses) {
       if (ProcessCode.definesComparator(use.target()) && !createsOnlyStatelessObjects(use.user())) {
@@ -91,6 +79,26 @@ public final class SharedStatics {
       }
     }
     return false;
+  }
+
+  /** The static fields, and the enums with state, that the code uses and that can change. */
+  Set<String> mutableFields() {
+    Set<String> found = new TreeSet<>();
+    for (Access access : code.accesses) {
+      Member field = access.field();
+      boolean initializing =
+          access.user().isInitializer() && access.user().owner().equals(field.owner());
+      if (!initializing && !field.isSynthetic() && !isConstant(field) && !isOnlyEmitted(access)) {
+        found.add(field.toString());
+      }
+    }
+    for (ClassFile type : code.types) {
+      // Enum constants are also handed out by values() and valueOf(), with no access to be seen.
+      if (isEnum(type) && !hasOnlyConstantFields(type)) {
+        found.add(type.javaName());
+      }
+    }
+    return found;
   }
 
   private boolean isConstant(Member field) {
