@@ -22,11 +22,12 @@ final class ClassPatch {
           java/lang/Runtime.addShutdownHook( java/lang/Runtime.removeShutdownHook(
           """);
 
-  /** The calls through which Streaming finds and starts its commands. */
+  /** The calls through which Streaming finds, starts and feeds its commands. */
   private static final NameList REDIRECTED_IN_STREAMING =
       new NameList(
           """
           java/io/File.getAbsoluteFile( java/lang/ProcessBuilder.start(
+          org/apache/hadoop/streaming/PipeMapRed.getClientOutput(
           org/apache/hadoop/fs/FileUtil.chmod(Ljava/lang/String;Ljava/lang/String;)
           """);
 
@@ -78,7 +79,7 @@ final class ClassPatch {
 
   private Patched patch() throws IOException {
     boolean startsThreads = false;
-    boolean streaming = file.name.equals(StreamingCommands.STARTER);
+    boolean streaming = file.name.equals(StreamingCommands.STARTER) || file.name.equals(StreamingCommands.FEEDER);
     for (int i = 1; i < pool.count(); i++) {
       if (pool.tag(i) == ConstantPool.METHOD
           && (streaming || pool.memberOwner(i).startsWith("java/"))) {
@@ -126,7 +127,8 @@ final class ClassPatch {
     if (STATIC_OWNERS.matches(owner)) {
       return;
     }
-    String descriptor = "(L" + owner + ";" + pool.memberDescriptor(method).substring(1);
+    String receiver = owner.startsWith("java/") ? owner : "java/lang/Object";
+    String descriptor = "(L" + receiver + ";" + pool.memberDescriptor(method).substring(1);
     copy.putChar(pool.offset(method) + 2, (char) nameAndType(pool.memberName(method), descriptor));
     for (int i = 1; i < pool.count(); i++) {
       if (pool.tag(i) == ConstantPool.METHOD_HANDLE && pool.u2(pool.offset(i) + 1) == method) {

@@ -20,12 +20,14 @@ final class CommandProcess extends Process {
   private final LastLines lastErrors = new LastLines();
   private final CountDownLatch errorsEnded = new CountDownLatch(1);
   private final InputStream errors;
+  private final CommandInput input;
   private volatile boolean destroyed;
 
   CommandProcess(ProcessBuilder builder) throws IOException {
     command = asWritten(builder.command(), builder.directory().toPath());
     group = ProcessGroup.start(builder);
     process = group.leader();
+    input = new CommandInput(process.getOutputStream());
     errors =
         new FilterInputStream(process.getErrorStream()) {
           @Override
@@ -72,8 +74,8 @@ final class CommandProcess extends Process {
   }
 
   @Override
-  public OutputStream getOutputStream() {
-    return process.getOutputStream();
+  public CommandInput getOutputStream() {
+    return input;
   }
 
   @Override

@@ -1,5 +1,9 @@
 package io.millrace.tasktracker.isolation;
 
+import java.io.DataOutput;
+import java.lang.reflect.Field;
+import org.apache.hadoop.conf.Configuration;
+import io.millrace.core.settings.Settings;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -11,8 +15,9 @@ import org.jspecify.annotations.Nullable;
  * directory whatever the JVM's is, which is why a streaming job needs no JVM of its own.
  */
 public final class StreamingCommands implements AutoCloseable {
-  /** The class whose calls a slot loader sends here. */
+  // The classes whose calls a slot loader sends here.
   static final String STARTER = "org/apache/hadoop/streaming/PipeMapRed";
+  static final String FEEDER = "org/apache/hadoop/streaming/io/TextInputWriter";
 
   static final NameList CLASSES = new NameList("org/apache/hadoop/streaming/Pipe");
 
@@ -60,6 +65,18 @@ public final class StreamingCommands implements AutoCloseable {
     CommandProcess process = new CommandProcess(builder);
     started.add(process);
     return process;
+  }
+
+  /** Where a {@code PipeMapRed} wants its command's input written. */
+  static DataOutput inputOf(Object pipe) throws ReflectiveOperationException {
+    Class<?> type = Class.forName(STARTER.replace('/', '.'), false, pipe.getClass().getClassLoader());
+    Field command = type.getDeclaredField("sim");
+    command.setAccessible(true);
+    var conf = (Configuration) type.getMethod("getConfiguration").invoke(pipe);
+    // Streaming's own buffer stays empty, and passes on its flush and close.
+    return command.get(pipe) instanceof CommandProcess process && Settings.FAST_PATHS.get(conf)
+        ? process.getOutputStream()
+        : (DataOutput) type.getMethod("getClientOutput").invoke(pipe);
   }
 
   /** Lines on the command that failed, or else on the latest; empty if there was none. */

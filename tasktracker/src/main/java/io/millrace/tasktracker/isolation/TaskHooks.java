@@ -1,5 +1,6 @@
 package io.millrace.tasktracker.isolation;
 
+import java.io.DataOutput;
 import java.io.File;
 import java.io.IOException;
 import java.lang.StackWalker.Option;
@@ -46,6 +47,10 @@ public final class TaskHooks {
 
   public static Process start(ProcessBuilder builder) throws IOException {
     return commands().start(builder);
+  }
+
+  public static DataOutput getClientOutput(Object pipe) throws ReflectiveOperationException {
+    return StreamingCommands.inputOf(pipe);
   }
 
   public static void initialized(Class<?> type) {
