@@ -95,6 +95,18 @@
             </configuration>
           </execution>
           <execution>
+            <id>hadoop-streaming</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifact>org.apache.hadoop:hadoop-streaming:${hadoop.tools.version}</artifact>
+              <stripVersion>true</stripVersion>
+              <outputDirectory>${project.build.directory}</outputDirectory>
+            </configuration>
+          </execution>
+          <execution>
             <id>hadoop-examples</id>
             <phase>pre-integration-test</phase>
             <goals>

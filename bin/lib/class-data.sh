@@ -28,7 +28,19 @@ class_data_is_current() {
     read -r tried_for <"$archive.tried" && [[ $tried_for == "$target" ]]
 }
 
-# Runs a small job to learn which classes it loads, then archives those.
+# train NAME OPTION...: runs a small job, and lists the classes that it loads in NAME.loaded.
+train() {
+  "$java" "${jvm_flags[@]}" "-XX:DumpLoadedClassList=$1.loaded" "${main[@]}" \
+    example wordcount "-Dmillrace.home=$PWD/home" "${@:2}" in "$1.out"
+}
+
+# Lists the classes of a job in worker processes, and those of its workers.
+train_processes() {
+  TRAINING=$PWD train processes -Dmillrace.isolation=process -Dmillrace.slots=2 \
+    '-Dmapred.child.java.opts=-XX:DumpLoadedClassList="$TRAINING/worker$$.loaded"'
+}
+
+# Learns which classes jobs load, then archives those.
 make_class_data() {
   local work=$directory/training
   rm -rf "$archive" "$work"
@@ -37,8 +49,8 @@ make_class_data() {
   export CLASSPATH=$own_class_path
   choose_jvm_flags ''
   mkdir in && cp "$root/bin/millrace" "$root/pom.xml" in &&
-    "$java" "${jvm_flags[@]}" -XX:DumpLoadedClassList=classes "${main[@]}" \
-      example wordcount "-Dmillrace.home=$work/home" -Dmapreduce.job.reduces=2 in out &&
+    { train_processes & train driver -Dmapreduce.job.reduces=2; } && { wait || true; } &&
+    awk '!/ source: /{sub(/ id: .*/, ""); if (!seen[$0]++) print}' ./*.loaded >classes &&
     "$java" "${jvm_flags[@]}" -Xshare:dump -XX:SharedClassListFile=classes \
       -XX:SharedArchiveFile=classes.jsa &&
     mv -f classes.jsa "$archive"

@@ -82,6 +82,13 @@ final class Terminal extends TemporaryFolder {
     Files.write(path(name), content);
   }
 
+  /**
+   * Names a file beside the working directory, since Hadoop ships none with a space in its path.
+   */
+  String shipped(String name) {
+    return path("../" + name).normalize().toString();
+  }
+
   /** Writes a Hadoop configuration file of one setting. */
   void writeSetting(String name, String key, String value) throws IOException {
     write(

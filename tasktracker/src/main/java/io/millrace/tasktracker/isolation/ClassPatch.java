@@ -79,7 +79,8 @@ final class ClassPatch {
 
   private Patched patch() throws IOException {
     boolean startsThreads = false;
-    boolean streaming = file.name.equals(StreamingCommands.STARTER) || file.name.equals(StreamingCommands.FEEDER);
+    boolean streaming =
+        file.name.equals(StreamingCommands.STARTER) || file.name.equals(StreamingCommands.FEEDER);
     for (int i = 1; i < pool.count(); i++) {
       if (pool.tag(i) == ConstantPool.METHOD
           && (streaming || pool.memberOwner(i).startsWith("java/"))) {

@@ -1,13 +1,13 @@
 package io.millrace.tasktracker.isolation;
 
-import java.io.DataOutput;
-import java.lang.reflect.Field;
-import org.apache.hadoop.conf.Configuration;
 import io.millrace.core.settings.Settings;
+import java.io.DataOutput;
 import java.io.IOException;
+import java.lang.reflect.Field;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -69,7 +69,8 @@ public final class StreamingCommands implements AutoCloseable {
 
   /** Where a {@code PipeMapRed} wants its command's input written. */
   static DataOutput inputOf(Object pipe) throws ReflectiveOperationException {
-    Class<?> type = Class.forName(STARTER.replace('/', '.'), false, pipe.getClass().getClassLoader());
+    Class<?> type =
+        Class.forName(STARTER.replace('/', '.'), false, pipe.getClass().getClassLoader());
     Field command = type.getDeclaredField("sim");
     command.setAccessible(true);
     var conf = (Configuration) type.getMethod("getConfiguration").invoke(pipe);
