@@ -6,7 +6,7 @@ import org.apache.hadoop.util.VersionInfo;
 /** Runs the command that the first argument names. */
 public final class Main {
   private static final List<Command> COMMANDS =
-      List.of(new JarCommand(), new ExampleCommand(), new ClassPathCommand());
+      List.of(new JarCommand(), new CompareCommand(), new ExampleCommand(), new ClassPathCommand());
 
   private static final String HELP =
       """

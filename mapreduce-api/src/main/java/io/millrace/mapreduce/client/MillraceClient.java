@@ -117,6 +117,7 @@ final class MillraceClient extends FixedAnswers {
     Environment environment = JobEnvironment.of(job, staged, credentials, originalJar);
     JobSpec plan = JobPlan.of(id, job, staged, environment);
     if (StagedJob.holdsBack(plan)) {
+      JobWatcher.current().heldBack(id, job);
       return new org.apache.hadoop.mapreduce.JobStatus();
     }
     StagedFiles files =
@@ -126,7 +127,14 @@ final class MillraceClient extends FixedAnswers {
             job,
             environment.configuration());
     SubmittedJob submitted = new SubmittedJob(id, job, files);
-    JobStatus status = EmbeddedCluster.get().submit(plan, job);
+    JobWatcher.current().starting(new JobWatcher.Submission(id, job, staged, credentials));
+    JobStatus status;
+    try {
+      status = EmbeddedCluster.get().submit(plan, job);
+    } catch (IOException | InterruptedException | RuntimeException e) {
+      JobWatcher.current().refused(id, e);
+      throw e;
+    }
     JOBS.attend(submitted, tracker());
     return submitted.report(status);
   }

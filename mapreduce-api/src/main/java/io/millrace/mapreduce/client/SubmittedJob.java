@@ -55,6 +55,7 @@ final class SubmittedJob {
   /** Whoever is told that the job has ended finds its staged files gone. */
   org.apache.hadoop.mapreduce.JobStatus report(JobStatus status) {
     if (status.hasEnded()) {
+      JobWatcher.current().ended(status);
       staged.cleanUp();
     }
     return new HadoopStatus(status);
@@ -67,6 +68,9 @@ final class SubmittedJob {
       do {
         status = tracker.awaitEnd(id.toString(), Duration.ofDays(1));
       } while (status != null && !status.hasEnded());
+      if (status != null) {
+        JobWatcher.current().ended(status);
+      }
       staged.cleanUp();
       if (alarm != null) {
         alarm.ring();
