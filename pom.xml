@@ -29,6 +29,7 @@
     <hadoop.version>3.5.0</hadoop.version>
     <hadoop.tools.version>3.4.2</hadoop.tools.version>
     <excluded.tests>**/*SlowTest.java, **/*SlowIT.java</excluded.tests>
+    <extra.jars.phase>package</extra.jars.phase>
   </properties>
 
   <dependencyManagement>
@@ -175,6 +176,38 @@
             </dependency>
           </dependencies>
         </plugin>
+        <!-- Classes named *IT run bin/millrace itself, so they come after packaging. -->
+        <plugin>
+          <artifactId>maven-failsafe-plugin</artifactId>
+          <version>3.5.4</version>
+          <configuration>
+            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+            <excludes>
+              <exclude>${excluded.tests}</exclude>
+            </excludes>
+            <redirectTestOutputToFile>true</redirectTestOutputToFile>
+            <systemPropertyVariables>
+              <checkout>${project.basedir}/..</checkout>
+              <project.version>${project.version}</project.version>
+              <test.build.data>${project.build.directory}/test-data</test.build.data>
+            </systemPropertyVariables>
+          </configuration>
+          <dependencies>
+            <dependency>
+              <groupId>org.apache.maven.surefire</groupId>
+              <artifactId>surefire-junit47</artifactId>
+              <version>3.5.4</version>
+            </dependency>
+          </dependencies>
+          <executions>
+            <execution>
+              <goals>
+                <goal>integration-test</goal>
+                <goal>verify</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
       </plugins>
     </pluginManagement>
   </build>
@@ -274,6 +307,9 @@
     <!-- For the launcher's builds. Unlike -DskipTests, this fetches no mini clusters. -->
     <profile>
       <id>untested</id>
+      <properties>
+        <extra.jars.phase>none</extra.jars.phase>
+      </properties>
       <build>
         <plugins>
           <plugin>
@@ -301,6 +337,10 @@
     <!-- Adds the long suites: test classes whose names end in SlowTest or SlowIT. -->
     <profile>
       <id>slow</id>
+      <modules>
+        <module>clients/jobs</module>
+        <module>clients/tests</module>
+      </modules>
       <properties>
         <excluded.tests>none</excluded.tests>
       </properties>
@@ -309,6 +349,7 @@
     <profile>
       <id>benchmarks</id>
       <modules>
+        <module>clients/jobs</module>
         <module>benchmarks</module>
       </modules>
     </profile>

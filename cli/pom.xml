@@ -38,6 +38,15 @@
             </manifest>
           </archive>
         </configuration>
+        <executions>
+          <execution>
+            <id>for-the-client-tests</id>
+            <phase>${extra.jars.phase}</phase>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
@@ -120,29 +129,55 @@
           </execution>
         </executions>
       </plugin>
-      <!-- Classes named *IT run bin/millrace itself, so they come after packaging. -->
+      <!-- The one jar to add to an existing Hadoop: the engine, and what it needs that Hadoop lacks. -->
       <plugin>
-        <artifactId>maven-failsafe-plugin</artifactId>
-        <version>3.5.4</version>
-        <configuration>
-          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
-          <excludes>
-            <exclude>${excluded.tests}</exclude>
-          </excludes>
-          <redirectTestOutputToFile>true</redirectTestOutputToFile>
-          <systemPropertyVariables>
-            <checkout>${project.basedir}/..</checkout>
-            <project.version>${project.version}</project.version>
-          </systemPropertyVariables>
-        </configuration>
+        <artifactId>maven-shade-plugin</artifactId>
+        <version>3.6.1</version>
         <executions>
           <execution>
+            <id>single-jar</id>
+            <phase>${extra.jars.phase}</phase>
             <goals>
-              <goal>integration-test</goal>
-              <goal>verify</goal>
+              <goal>shade</goal>
             </goals>
+            <configuration>
+              <outputFile>${project.build.directory}/millrace-hadoop.jar</outputFile>
+              <artifactSet>
+                <includes>
+                  <include>io.millrace:*</include>
+                  <include>at.yawk.lz4:*</include>
+                </includes>
+                <excludes>
+                  <exclude>io.millrace:millrace-cli</exclude>
+                </excludes>
+              </artifactSet>
+              <filters>
+                <filter>
+                  <artifact>*:*</artifact>
+                  <excludes>
+                    <exclude>META-INF/MANIFEST.MF</exclude>
+                    <exclude>META-INF/maven/**</exclude>
+                    <exclude>**/module-info.class</exclude>
+                    <!-- Native code is bound to the original class names. -->
+                    <exclude>net/jpountz/util/*/*/**</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+              <relocations>
+                <relocation>
+                  <pattern>net.jpountz</pattern>
+                  <shadedPattern>io.millrace.shaded.jpountz</shadedPattern>
+                </relocation>
+              </relocations>
+              <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+              </transformers>
+            </configuration>
           </execution>
         </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
       </plugin>
     </plugins>
   </build>

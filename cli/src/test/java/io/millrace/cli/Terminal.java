@@ -17,11 +17,12 @@ import java.util.stream.Stream;
 import org.junit.rules.TemporaryFolder;
 
 /** Runs commands as a user would, in a directory with a space in its name and a private /tmp. */
-final class Terminal extends TemporaryFolder {
-  static final Path CHECKOUT = Path.of(System.getProperty("checkout")).normalize();
+public final class Terminal extends TemporaryFolder {
+  public static final Path CHECKOUT = Path.of(System.getProperty("checkout")).normalize();
   static final String LAUNCHER = CHECKOUT.resolve("bin/millrace").toString();
-  static final Path TARGET = CHECKOUT.resolve("cli/target");
-  static final String HADOOP_EXAMPLES = TARGET.resolve("hadoop-mapreduce-examples.jar").toString();
+  public static final Path TARGET = CHECKOUT.resolve("cli/target");
+  public static final String HADOOP_EXAMPLES =
+      TARGET.resolve("hadoop-mapreduce-examples.jar").toString();
 
   /** The one file that Millrace keeps from job to job. */
   private static final String OUTPUTS_LOCK = ".millrace/outputs.lock";
@@ -29,8 +30,8 @@ final class Terminal extends TemporaryFolder {
   private final Map<String, String> environment = new HashMap<>();
   private final List<Process> started = new ArrayList<>();
 
-  record Outcome(int exitCode, String out, String err) {
-    Outcome succeeded() {
+  public record Outcome(int exitCode, String out, String err) {
+    public Outcome succeeded() {
       assertThat(exitCode).as(err).isZero();
       return this;
     }
@@ -56,7 +57,7 @@ final class Terminal extends TemporaryFolder {
     super.after();
   }
 
-  Path path(String name) {
+  public Path path(String name) {
     return getRoot().toPath().resolve("my work").resolve(name);
   }
 
@@ -65,7 +66,7 @@ final class Terminal extends TemporaryFolder {
   }
 
   /** The files left in the temporary directories of Java and Hadoop, and in the home directory. */
-  List<Path> scratchFiles() throws IOException {
+  public List<Path> scratchFiles() throws IOException {
     try (Stream<Path> files = Files.walk(scratch())) {
       return files
           .filter(file -> Files.isRegularFile(file) && !file.endsWith(OUTPUTS_LOCK))
@@ -73,7 +74,7 @@ final class Terminal extends TemporaryFolder {
     }
   }
 
-  void write(String name, String text) throws IOException {
+  public void write(String name, String text) throws IOException {
     write(name, text.getBytes(UTF_8));
   }
 
@@ -90,29 +91,31 @@ final class Terminal extends TemporaryFolder {
   }
 
   /** Writes a Hadoop configuration file of one setting. */
-  void writeSetting(String name, String key, String value) throws IOException {
+  public void writeSetting(String name, String key, String value) throws IOException {
     write(
         name,
         "<configuration><property><name>%s</name><value>%s</value></property></configuration>"
             .formatted(key, value));
   }
 
-  void export(String variable, String value) {
+  public void export(String variable, String value) {
     environment.put(variable, value);
   }
 
-  Outcome millrace(String... args) throws IOException, InterruptedException {
+  public Outcome millrace(String... args) throws IOException, InterruptedException {
     return start(List.of(LAUNCHER), args).await();
   }
 
-  /** As {@code hadoop jar}, with none of Millrace's jars. */
-  Outcome stockHadoop(String... args) throws IOException, InterruptedException {
+  /** As {@code hadoop jar}, with none of Millrace's jars unless HADOOP_CLASSPATH has one. */
+  public Outcome stockHadoop(String... args) throws IOException, InterruptedException {
     writeSetting("stock/mapred-site.xml", "mapreduce.client.progressmonitor.pollinterval", "20");
+    String added = environment.getOrDefault("HADOOP_CLASSPATH", "");
     String classPath =
         Splitter.on(':')
             .splitToStream(Files.readString(TARGET.resolve("libraries.classpath")))
+            .filter(jar -> !jar.startsWith("lib/lz4-java"))
             .map(jar -> TARGET.resolve(jar).toString())
-            .collect(joining(":", "stock:", ""));
+            .collect(joining(":", "stock:", added.isEmpty() ? "" : ":" + added));
     Path logging = TARGET.resolve("classes/io/millrace/cli/log4j.properties");
     List<String> java = new ArrayList<>();
     java.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());

@@ -1,0 +1,2 @@
+/** Jobs on Avro's formats, with Avro keys in the shuffle. */
+package io.millrace.clients.avro;

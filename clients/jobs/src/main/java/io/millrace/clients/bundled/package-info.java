@@ -1,0 +1,2 @@
+/** A job that brings other versions of libraries that Hadoop has. */
+package io.millrace.clients.bundled;

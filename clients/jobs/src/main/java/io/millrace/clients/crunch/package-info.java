@@ -1,0 +1,2 @@
+/** A Crunch pipeline. */
+package io.millrace.clients.crunch;

@@ -1,0 +1,2 @@
+/** Jobs on Parquet's formats. */
+package io.millrace.clients.parquet;

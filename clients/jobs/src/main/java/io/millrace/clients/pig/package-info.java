@@ -1,0 +1,2 @@
+/** A function for Pig scripts. */
+package io.millrace.clients.pig;
