@@ -34,6 +34,7 @@ public final class Catalog {
     Map<String, List<Workload>> groups = new LinkedHashMap<>();
     groups.put(HEADLINE, headline());
     groups.put("everyday", everyday());
+    groups.put("clients", clients());
     return groups;
   }
 
@@ -99,6 +100,18 @@ public final class Catalog {
         own("secondary-sort", new Visits(count(8_000_000)), Sessions.class),
         wordCount("gzip", new Gzipped(words)),
         wordCount("small-files", new ZipfText(4096L * smallFiles, smallFiles)));
+  }
+
+  private List<Workload> clients() {
+    Clients clients = new Clients(jars.resolve("../../clients/jobs").normalize());
+    int files = count(1000);
+    return List.of(
+        clients.streaming(new ZipfText(scaled(60_000_000), 4)),
+        clients.distCp(new ZipfText(100_000L * files, files)),
+        clients.pig(new Visits(count(300_000))),
+        clients.job("crunch", "CrunchVisits", new Visits(count(600_000))),
+        clients.job("avro", "AvroVisits", new Visits(count(2_000_000))),
+        clients.job("parquet", "ParquetVisits", new Visits(count(4_000_000))));
   }
 
   private Workload wordCount(String name, Input text) {

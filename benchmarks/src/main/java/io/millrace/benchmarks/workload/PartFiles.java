@@ -15,6 +15,11 @@ final class PartFiles {
     if (!Files.exists(output.resolve("_SUCCESS"))) {
       throw new IOException("no _SUCCESS in " + output);
     }
+    return in(output);
+  }
+
+  /** The same, committed or not. */
+  static List<Path> in(Path output) throws IOException {
     try (Stream<Path> files = Files.list(output)) {
       List<Path> parts =
           files.filter(file -> file.getFileName().toString().startsWith("part-")).sorted().toList();
