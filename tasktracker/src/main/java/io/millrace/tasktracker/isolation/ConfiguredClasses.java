@@ -10,6 +10,8 @@ import org.apache.hadoop.conf.Configuration;
 
 /** The class names in a job's configuration, apart from those in Hadoop's defaults. */
 final class ConfiguredClasses {
+  static final String SEPARATORS = " \t\r\n,;:=()[]{}<>\"'|#";
+
   /** The settings that the site or the job made, unexpanded. */
   final List<Map.Entry<String, String>> settings = new ArrayList<>();
 
@@ -30,7 +32,7 @@ final class ConfiguredClasses {
       if (value.contains("${")) {
         value = job.get(setting.getKey(), value);
       }
-      StringTokenizer words = new StringTokenizer(value, " \t\r\n,;:=()[]{}<>\"'|#");
+      StringTokenizer words = new StringTokenizer(value, SEPARATORS);
       while (words.hasMoreTokens()) {
         String word = words.nextToken();
         if (looksLikeClass(word) || setting.getKey().endsWith("class")) {

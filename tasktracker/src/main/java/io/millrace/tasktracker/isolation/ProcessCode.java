@@ -61,6 +61,7 @@ final class ProcessCode {
               java/io/File.mkdir java/io/File.createNewFile java/nio/file/Files.write java/nio/file/Files.copy
               java/nio/file/Files.newOutputStream java/nio/file/Files.newBufferedWriter java/nio/file/Files.createFile
               java/nio/file/Files.createDirector org/apache/commons/io/FileUtils.write org/apache/commons/io/FileUtils.copy
+              org/apache/parquet/io/LocalOutputFile.
               """),
           new Rule(
               ProcessSettings.HADOOP_STATICS, "keeps a task's state in static fields of Hadoop"));

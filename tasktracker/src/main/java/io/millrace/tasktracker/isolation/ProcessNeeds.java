@@ -10,6 +10,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.CommonConfigurationKeysPublic;
@@ -103,7 +104,9 @@ public final class ProcessNeeds {
 
   /** Whether an attempt may leave something in a JVM that has the job on its class path. */
   public static boolean mayChangeJvm(Configuration job, ClassLoader classes) {
-    return ProcessSettings.reasonForNewJvms(new ConfiguredClasses(job)) != null
+    ConfiguredClasses configured = new ConfiguredClasses(job);
+    return ProcessSettings.reasonForNewJvms(configured) != null
+        || configured.includes(KnownLibraries.CLASSES)
         || SharedStatics.sharesMutableStatics(job, classes);
   }
 
@@ -126,7 +129,17 @@ public final class ProcessNeeds {
         return Optional.of(
             "Streaming is not among the job's own classes, so its commands would run in the driver's directory.");
       }
-      Reachability code = configured.reach(StreamingCommands.hiddenIn(classes));
+      JobClasses checked = StreamingCommands.hiddenIn(classes);
+      if (configured.includes(KnownLibraries.CLASSES)) {
+        Set<String> plan = PlanNames.of(job, configured.settings);
+        String reason = KnownLibraries.reason(configured, plan, classes);
+        if (reason != null) {
+          return Optional.of(reason);
+        }
+        configured.names.addAll(plan);
+checked = KnownLibraries.hiddenIn(checked);
+      }
+      Reachability code = configured.reach(checked);
       String reason = rules.apply(code);
       if (reason == null) {
         reason = classesHadoopLoads(job, configured, code);

@@ -61,8 +61,6 @@ final class ProcessSettings {
           """);
 
   private static final NameList PIPES_CLASSES = new NameList("org/apache/hadoop/mapred/pipes/");
-  private static final NameList PLAN_INTERPRETERS =
-      new NameList("org/apache/pig/ org/apache/crunch/");
 
   /** Hadoop's classes that keep a task's state in static fields. */
   static final NameList HADOOP_STATICS =
@@ -98,11 +96,6 @@ final class ProcessSettings {
     for (Map.Entry<String, String> setting : job.settings) {
       if (setting.getKey().equals("mapreduce.jdbc.driver.class") && !setting.getValue().isBlank()) {
         return JDBC;
-      }
-    }
-    for (String name : job.names) {
-      if (PLAN_INTERPRETERS.matches(name)) {
-        return name.replace('/', '.') + " runs a serialized plan, whose code cannot be checked.";
       }
     }
     return null;

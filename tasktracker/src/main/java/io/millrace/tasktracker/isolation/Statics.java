@@ -22,12 +22,16 @@ final class Statics {
       Collections.synchronizedMap(new IdentityHashMap<>());
 
   private volatile @Nullable String spoiled;
+  private volatile boolean hostsKnownLibrary;
 
   Statics(JobClassPath classPath) {
     this.classPath = classPath;
   }
 
   void defined(Class<?> type, ClassFile file) {
+    if (KnownLibraries.CLASSES.matches(file.name)) {
+      hostsKnownLibrary = true;
+    }
     if (file.member(ClassFile.INITIALIZER) != null) {
       withInitializer.put(type, file);
     } else if (file.hasStaticVariables()) {
@@ -41,6 +45,10 @@ final class Statics {
       return;
     }
     try {
+      if (isKnown(type)) {
+        withInitializer.remove(type);
+        return;
+      }
       initialized.put(type, Snapshot.ofStatics(type));
       for (Map.Entry<Object, Object> defined :
           Registries.comparatorsOf(type.getClassLoader()).entrySet()) {
@@ -58,6 +66,10 @@ final class Statics {
     } catch (RuntimeException | LinkageError e) {
       spoil("the statics of " + type.getName() + " cannot be read: " + e);
     }
+  }
+
+  private boolean isKnown(Class<?> type) {
+    return hostsKnownLibrary && KnownLibraries.WITH_DEPENDENCIES.matches(type.getName().replace('.', '/'));
   }
 
   private static Optional<Snapshot> snapshotIfVisible(Object comparator) {
@@ -91,7 +103,7 @@ final class Statics {
 
   private @Nullable String findChange(boolean sameJob) throws OpaqueException {
     for (Class<?> type : withoutInitializer) {
-      if (mayBeInitialized(type) && !Snapshot.holdsDefaults(type)) {
+      if (!isKnown(type) && mayBeInitialized(type) && !Snapshot.holdsDefaults(type)) {
         return "a static of " + type.getName() + " was set";
       }
     }
@@ -106,6 +118,9 @@ final class Statics {
       if (doubt.isPresent()) {
         return "the initializer of " + name + " " + doubt.get();
       }
+    }
+    if (!sameJob && hostsKnownLibrary) {
+      return "a library's statics are another job's";
     }
     if (!sameJob) {
       for (Map.Entry<Object, Optional<Snapshot>> entry : comparators.entrySet()) {

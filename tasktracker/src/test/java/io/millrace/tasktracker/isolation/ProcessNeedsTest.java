@@ -4,12 +4,16 @@ import static io.millrace.tasktracker.isolation.JobJars.task;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.ObjectOutputStream;
 import java.nio.file.Path;
+import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.zip.DeflaterOutputStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.examples.WordCount;
 import org.apache.hadoop.mapred.JobConf;
@@ -103,7 +107,31 @@ public class ProcessNeedsTest {
         settings(MAPPER, "org.apache.hadoop.mapreduce.lib.aggregate.ValueAggregatorMapper"),
         "static fields");
     assertSays(settings("mapreduce.jdbc.driver.class", "job.Driver"), "JDBC");
-    assertSays(settings(MAPPER, "org.apache.crunch.impl.mr.run.CrunchMapper"), "serialized plan");
+  }
+
+  @Test
+  public void theUsersClassesInASerializedPlanAreChecked() throws Exception {
+    String harmful = "System.setProperty(\"a\", \"b\");";
+
+    assertThat(planned("", "job.Task")).isEmpty();
+    assertThat(planned(harmful, "job.Other")).isEmpty();
+    assertSays(planned(harmful, "job.Task"), "changes the whole JVM");
+    assertSays(planned(harmful, "job.", "Task('imported')"), "changes the whole JVM");
+    assertSays(planned(harmful, encoded("nested", "job.Task")), "changes the whole JVM");
+    assertSays(planned("", "java.lang.invoke.SerializedLambda"), "cannot be checked");
+  }
+
+  private Optional<String> planned(String body, String... plan) throws IOException {
+    Configuration job = job(MAPPER, "org.apache.pig.Interpreter", "plan", encoded(plan));
+    return ProcessNeeds.reason(job, jar(task("", body + " return 0;")), false);
+  }
+
+  private static String encoded(String... plan) throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (ObjectOutputStream out = new ObjectOutputStream(new DeflaterOutputStream(bytes))) {
+      out.writeObject(plan);
+    }
+    return Base64.getEncoder().encodeToString(bytes.toByteArray());
   }
 
   @Test
