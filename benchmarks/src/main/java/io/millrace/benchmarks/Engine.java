@@ -61,6 +61,8 @@ record Engine(String name, boolean peer, List<String> launcher, List<String> set
             "io.file.buffer.size=262144",
             "mapreduce.reduce.input.buffer.percent=0.7",
             "mapreduce.reduce.memory.totalbytes=2000000000",
+            "pig.jobcontrol.sleep=20",
+            "crunch.max.poll.interval=50",
             "mapreduce.client.progressmonitor.pollinterval=20",
             "mapreduce.client.completion.pollinterval=20"));
   }

@@ -25,6 +25,7 @@ final class ConfigurationDefaults {
     if (!coreSiteNamesLocalFileSystem()) {
       Configuration.addDefaultResource("io/millrace/cli/local-files.xml");
     }
+    Configuration.addDefaultResource("io/millrace/cli/client-sleeps.xml");
     HdfsConfiguration.init();
     ConfigUtil.loadResources();
     Configuration.addDefaultResource("io/millrace/cli/framework.xml");

@@ -108,7 +108,7 @@ public final class Catalog {
     return List.of(
         clients.streaming(new ZipfText(scaled(60_000_000), 4)),
         clients.distCp(new ZipfText(100_000L * files, files)),
-        clients.pig(new Visits(count(300_000))),
+        clients.pig(new Visits(count(100_000))),
         clients.job("crunch", "CrunchVisits", new Visits(count(600_000))),
         clients.job("avro", "AvroVisits", new Visits(count(2_000_000))),
         clients.job("parquet", "ParquetVisits", new Visits(count(4_000_000))));

@@ -15,7 +15,9 @@ public class BundledLibrariesSlowIT extends Comparison {
   public void hadoopsCopiesWinByDefault() throws Exception {
     List<String> lines = agreed(Runner.ON_MILLRACE, CLIENT, "in OUT", LINES);
 
-    assertThat(lines).isNotEmpty().noneMatch(line -> line.contains("guava-20.0") || line.contains("jackson-2.15"));
+    assertThat(lines)
+        .isNotEmpty()
+        .noneMatch(line -> line.contains("guava-20.0") || line.contains("jackson-2.15"));
   }
 
   @Test
@@ -34,9 +36,13 @@ public class BundledLibrariesSlowIT extends Comparison {
     List<String> stock = answer(Runner.STOCK, CLIENT, "in OUT", LINES);
     terminal.export("HADOOP_USE_CLIENT_CLASSLOADER", "false");
 
-    assertThat(stock).isNotEmpty().allMatch(line -> line.contains("\"guava-20.0.jar\",\"jackson-2.15.4\""));
+    assertThat(stock)
+        .isNotEmpty()
+        .allMatch(line -> line.contains("\"guava-20.0.jar\",\"jackson-2.15.4\""));
     for (Runner runner : Runner.ON_MILLRACE) {
-      assertThat(answer(runner, CLIENT, "-D" + setting + "=true in OUT", LINES)).as(runner.name()).isEqualTo(stock);
+      assertThat(answer(runner, CLIENT, "-D" + setting + "=true in OUT", LINES))
+          .as(runner.name())
+          .isEqualTo(stock);
     }
   }
 }

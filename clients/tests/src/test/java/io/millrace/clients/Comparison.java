@@ -29,14 +29,17 @@ abstract class Comparison {
     for (int file = 1; file <= 3; file++) {
       StringBuilder log = new StringBuilder();
       for (int i = 0; i < file * VISITS / 6; i++) {
-        log.append("u%d\t%d\t/item/%d\t%d\n".formatted(random.nextInt(150), i, random.nextInt(500), random.nextInt(300)));
+        log.append(
+            "u%d\t%d\t/item/%d\t%d\n"
+                .formatted(random.nextInt(150), i, random.nextInt(500), random.nextInt(300)));
       }
       terminal.write("in/" + file, log.toString());
     }
   }
 
   /** Stock Hadoop's answer, once each of the runners has given the same. */
-  final <T> T agreed(List<Runner> runners, Client client, String arguments, Reading<T> reading) throws IOException, InterruptedException {
+  final <T> T agreed(List<Runner> runners, Client client, String arguments, Reading<T> reading)
+      throws IOException, InterruptedException {
     T stock = answer(Runner.STOCK, client, arguments, reading);
     for (Runner runner : runners) {
       assertThat(answer(runner, client, arguments, reading)).as(runner.name()).isEqualTo(stock);
@@ -44,7 +47,8 @@ abstract class Comparison {
     return stock;
   }
 
-  final <T> T answer(Runner runner, Client client, String arguments, Reading<T> reading) throws IOException, InterruptedException {
+  final <T> T answer(Runner runner, Client client, String arguments, Reading<T> reading)
+      throws IOException, InterruptedException {
     return reading.of(runner.run(terminal, client, arguments), terminal.path(runner.output()));
   }
 }

@@ -42,19 +42,29 @@ public class DistCpSlowIT extends Comparison {
 
   @Test
   public void copiesToHdfsUpdatesThereAndCopiesBack() throws Exception {
-    try (MiniDFSCluster hdfs = new MiniDFSCluster.Builder(new Configuration(), terminal.newFolder()).build()) {
+    try (MiniDFSCluster hdfs =
+        new MiniDFSCluster.Builder(new Configuration(), terminal.newFolder()).build()) {
       String remote = hdfs.getURI() + "/OUT";
       // HDFS is the default file system for the first copy, as on a cluster.
       for (Runner runner : Runner.values()) {
-        runner.run(terminal, DISTCP, "-fs %s %s %s".formatted(hdfs.getURI(), "\"file:" + terminal.path("in") + '"', remote));
+        runner.run(
+            terminal,
+            DISTCP,
+            "-fs %s %s %s".formatted(hdfs.getURI(), "\"file:" + terminal.path("in") + '"', remote));
       }
       terminal.write("in/1", "shorter");
       terminal.write("in/new", "new");
       Files.delete(terminal.path("in/2"));
 
       // A local file has no checksum that HDFS's could be compared with.
-      List<String> counters = agreed(Runner.ON_MILLRACE, DISTCP, "-update -delete -skipcrccheck in " + remote, (run, out) -> countersOf(run));
-      Copy back = agreed(Runner.ON_MILLRACE, DISTCP, "-strategy dynamic " + remote + " OUT", Copy::of);
+      List<String> counters =
+          agreed(
+              Runner.ON_MILLRACE,
+              DISTCP,
+              "-update -delete -skipcrccheck in " + remote,
+              (run, out) -> countersOf(run));
+      Copy back =
+          agreed(Runner.ON_MILLRACE, DISTCP, "-strategy dynamic " + remote + " OUT", Copy::of);
 
       assertThat(counters).contains("Files Copied=2", "Files Skipped=3");
       assertThat(back.tree()).isEqualTo(treeOf(terminal.path("in")));
@@ -63,7 +73,12 @@ public class DistCpSlowIT extends Comparison {
 
   /** The job's, which come last: the local runner lists each task's too. */
   private static List<String> countersOf(Outcome run) {
-    return run.err().substring(run.err().lastIndexOf("DistCp Counters")).lines().map(String::strip).filter(line -> line.matches("(Files|Bytes) (Copied|Skipped|Expected)=\\d+")).toList();
+    return run.err()
+        .substring(run.err().lastIndexOf("DistCp Counters"))
+        .lines()
+        .map(String::strip)
+        .filter(line -> line.matches("(Files|Bytes) (Copied|Skipped|Expected)=\\d+"))
+        .toList();
   }
 
   /** Every file's digest and every directory, but for Hadoop's checksum files. */
@@ -71,7 +86,11 @@ public class DistCpSlowIT extends Comparison {
     Map<String, String> tree = new TreeMap<>();
     try (var paths = Files.walk(root)) {
       for (Path path : paths.filter(path -> !path.toString().endsWith(".crc")).toList()) {
-        tree.put(root.relativize(path).toString(), Files.isDirectory(path) ? "a directory" : MoreFiles.asByteSource(path).hash(Hashing.sha256()).toString());
+        tree.put(
+            root.relativize(path).toString(),
+            Files.isDirectory(path)
+                ? "a directory"
+                : MoreFiles.asByteSource(path).hash(Hashing.sha256()).toString());
       }
     }
     return tree;

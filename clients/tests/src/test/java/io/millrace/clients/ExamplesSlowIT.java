@@ -14,17 +14,26 @@ public class ExamplesSlowIT extends Comparison {
 
   @Test
   public void aggregatewordcount() throws Exception {
-    assertThat(agreedRecords("aggregatewordcount", "in OUT 2 textinputformat")).anyMatch(line -> line.startsWith("u1\t"));
+    assertThat(agreedRecords("aggregatewordcount", "in OUT 2 textinputformat"))
+        .anyMatch(line -> line.startsWith("u1\t"));
   }
 
   @Test
   public void aggregatewordhist() throws Exception {
-    assertThat(agreedRecords("aggregatewordhist", "in OUT 1 textinputformat")).singleElement().asString().startsWith("WORD_HISTOGRAM\t");
+    assertThat(agreedRecords("aggregatewordhist", "in OUT 1 textinputformat"))
+        .singleElement()
+        .asString()
+        .startsWith("WORD_HISTOGRAM\t");
   }
 
   @Test
   public void bbp() throws Exception {
-    String digits = agreed(LAUNCHER, Client.example("bbp"), "1 40 3 OUT", (run, out) -> Files.readString(out.resolve("pi.txt")).replaceAll("(?m)^#.*|\\s", ""));
+    String digits =
+        agreed(
+            LAUNCHER,
+            Client.example("bbp"),
+            "1 40 3 OUT",
+            (run, out) -> Files.readString(out.resolve("pi.txt")).replaceAll("(?m)^#.*|\\s", ""));
 
     assertThat(digits).contains("243F6A8885A308D3");
   }
@@ -33,7 +42,12 @@ public class ExamplesSlowIT extends Comparison {
   public void distbbp() throws Exception {
     String arguments = "-Dpi.job.separation.seconds=0 1000 4 1 r 2 OUT OUT-log";
 
-    var result = agreed(LAUNCHER, Client.example("distbbp"), arguments, (run, out) -> printed(run, " hex digits)"));
+    var result =
+        agreed(
+            LAUNCHER,
+            Client.example("distbbp"),
+            arguments,
+            (run, out) -> printed(run, " hex digits)"));
 
     assertThat(result).hasSize(1);
   }
@@ -42,9 +56,11 @@ public class ExamplesSlowIT extends Comparison {
   public void join() throws Exception {
     terminal.write("left", "a\t1\nb\t2\nd\t4\n");
     terminal.write("right", "b\t5\nc\t6\nd\t7\n");
-    String arguments = "-r 1 -joinOp outer -inFormat org.apache.hadoop.mapreduce.lib.input.KeyValueTextInputFormat -outKey org.apache.hadoop.io.Text left right OUT";
+    String arguments =
+        "-r 1 -joinOp outer -inFormat org.apache.hadoop.mapreduce.lib.input.KeyValueTextInputFormat -outKey org.apache.hadoop.io.Text left right OUT";
 
-    assertThat(agreedRecords("join", arguments)).containsExactly("a\t[1,]", "b\t[2,5]", "c\t[,6]", "d\t[4,7]");
+    assertThat(agreedRecords("join", arguments))
+        .containsExactly("a\t[1,]", "b\t[2,5]", "c\t[,6]", "d\t[4,7]");
   }
 
   @Test
@@ -54,10 +70,16 @@ public class ExamplesSlowIT extends Comparison {
 
   @Test
   public void pentomino() throws Exception {
-    String arguments = "-Dmapreduce.job.maps=3 -Dmapreduce.pentomino.class=org.apache.hadoop.examples.dancing.Pentomino OUT -depth 2 -width 3 -height 20";
+    String arguments =
+        "-Dmapreduce.job.maps=3 -Dmapreduce.pentomino.class=org.apache.hadoop.examples.dancing.Pentomino OUT -depth 2 -width 3 -height 20";
 
     // Solutions with the same key come in any order.
-    var lines = agreed(LAUNCHER, Client.example("pentomino"), arguments, (run, out) -> Outputs.all(out).stream().sorted().toList());
+    var lines =
+        agreed(
+            LAUNCHER,
+            Client.example("pentomino"),
+            arguments,
+            (run, out) -> Outputs.all(out).stream().sorted().toList());
 
     assertThat(lines).hasSizeGreaterThan(20);
   }
@@ -80,7 +102,9 @@ public class ExamplesSlowIT extends Comparison {
 
     String stock = terminal.stockHadoop(jar, "sudoku", "puzzle").succeeded().out();
 
-    assertThat(terminal.millrace("jar", jar, "sudoku", "puzzle").succeeded().out()).isEqualTo(stock).contains("Found 1 solutions");
+    assertThat(terminal.millrace("jar", jar, "sudoku", "puzzle").succeeded().out())
+        .isEqualTo(stock)
+        .contains("Found 1 solutions");
   }
 
   @Test
@@ -103,13 +127,16 @@ public class ExamplesSlowIT extends Comparison {
   }
 
   private void assertPrintsTheSame(String program, String prefix) throws Exception {
-    var lines = agreed(LAUNCHER, Client.example(program), "in OUT", (run, out) -> printed(run, prefix));
+    var lines =
+        agreed(LAUNCHER, Client.example(program), "in OUT", (run, out) -> printed(run, prefix));
 
     assertThat(lines).hasSize(1);
   }
 
   private void assertWritesTwoMapsOfRandomRecords(String program) throws Exception {
-    String arguments = "-Dmapreduce.%1$s.bytespermap=100000 -Dmapreduce.%1$s.totalbytes=200000 OUT".formatted(program);
+    String arguments =
+        "-Dmapreduce.%1$s.bytespermap=100000 -Dmapreduce.%1$s.totalbytes=200000 OUT"
+            .formatted(program);
 
     Outcome run = Runner.LAUNCHER.run(terminal, Client.example(program), arguments);
 

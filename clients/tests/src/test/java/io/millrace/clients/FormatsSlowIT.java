@@ -28,11 +28,18 @@ public class FormatsSlowIT extends Comparison {
 
     var parts = agreed(Runner.ON_MILLRACE, client, ARGUMENTS, (run, out) -> Outputs.parts(out));
 
-    assertThat(parts.values()).hasSize(2).allSatisfy(part -> assertThat(part.get(0)).contains("\"section\": \"/item/"));
+    assertThat(parts.values())
+        .hasSize(2)
+        .allSatisfy(part -> assertThat(part.get(0)).contains("\"section\": \"/item/"));
   }
 
   private void assertStoresAndSums(Client client) throws Exception {
-    var storedAndSums = agreed(Runner.ON_MILLRACE, client, ARGUMENTS, (run, out) -> List.of(Outputs.parts(Path.of(out + "-1")), Outputs.parts(out)));
+    var storedAndSums =
+        agreed(
+            Runner.ON_MILLRACE,
+            client,
+            ARGUMENTS,
+            (run, out) -> List.of(Outputs.parts(Path.of(out + "-1")), Outputs.parts(out)));
 
     assertThat(storedAndSums.get(0).values().stream().mapToInt(List::size).sum()).isEqualTo(VISITS);
     assertThat(storedAndSums.get(1).values()).hasSize(2).noneMatch(List::isEmpty);

@@ -38,9 +38,13 @@ public class PlannersSlowIT extends Comparison {
         STORE lasting INTO '$out-lasting';
         """);
 
-    assertThat(agreedPigRun().records()).isNotEmpty().allMatch(line -> line.matches(".*\t(one|two)"));
+    assertThat(agreedPigRun().records())
+        .isNotEmpty()
+        .allMatch(line -> line.matches(".*\t(one|two)"));
     for (Runner runner : Runner.ON_MILLRACE) {
-      assertThat(Outputs.all(terminal.path(runner.output() + "-lasting"))).isNotEmpty().isEqualTo(Outputs.all(terminal.path(Runner.STOCK.output() + "-lasting")));
+      assertThat(Outputs.all(terminal.path(runner.output() + "-lasting")))
+          .isNotEmpty()
+          .isEqualTo(Outputs.all(terminal.path(Runner.STOCK.output() + "-lasting")));
     }
   }
 
@@ -48,23 +52,41 @@ public class PlannersSlowIT extends Comparison {
   public void crunchRunsAPipelineOfSeveralJobs() throws Exception {
     Client client = Client.job("jobs-crunch.jar", CrunchVisits.class);
 
-    var lines = agreed(Runner.ON_MILLRACE, client, "in OUT", (run, out) -> {
-      assertThat(run.err().lines().filter(line -> line.contains("Running job \""))).hasSizeGreaterThan(2);
-      return Outputs.all(out);
-    });
+    var lines =
+        agreed(
+            Runner.ON_MILLRACE,
+            client,
+            "in OUT",
+            (run, out) -> {
+              assertThat(run.err().lines().filter(line -> line.contains("Running job \"")))
+                  .hasSizeGreaterThan(2);
+              return Outputs.all(out);
+            });
 
     assertThat(lines).hasSize(100);
   }
 
   /** ORDER samples at random, so only the concatenation of the part files is determined. */
   private PigRun agreedPigRun() throws Exception {
-    String arguments = "-x mapreduce -p in=in -p out=OUT -p \"udf=%s\" script.pig".formatted(Client.built("jobs-pig-udf.jar"));
-    return agreed(Runner.ON_MILLRACE, PIG, arguments, (run, out) -> new PigRun(Outputs.all(out), statistics(run)));
+    String arguments =
+        "-x mapreduce -p in=in -p out=OUT -p \"udf=%s\" script.pig"
+            .formatted(Client.built("jobs-pig-udf.jar"));
+    return agreed(
+        Runner.ON_MILLRACE,
+        PIG,
+        arguments,
+        (run, out) -> new PigRun(Outputs.all(out), statistics(run)));
   }
 
   private static List<String> statistics(Outcome run) {
     String log = run.out() + run.err();
-    assertThat(log).contains("Success!").doesNotContain("Unable to get job counters", "Failed to get", "Retrying connect");
+    assertThat(log)
+        .contains("Success!")
+        .doesNotContain(
+            "Unable to get job counters",
+            "Failed to get",
+            "Retrying connect",
+            "processes of their own");
     return log.lines()
         .filter(line -> line.startsWith("Successfully read") || line.startsWith("Total records"))
         .map(line -> line.replaceAll(" \\(\\d+ bytes\\)", ""))

@@ -25,11 +25,17 @@ enum Runner {
     return "out-" + this;
   }
 
-  /** Fails unless the command succeeds, with its jobs on the engine that this runner is for. Double quotes keep an argument together. */
+  /**
+   * Fails unless the command succeeds, with its jobs on the engine that this runner is for. Double
+   * quotes keep an argument together.
+   */
   Outcome run(Terminal terminal, Client client, String arguments)
       throws IOException, InterruptedException {
     List<String> classPath = new ArrayList<>(client.classPath());
     List<String> words = new ArrayList<>(client.program());
+    if (this != LAUNCHER) {
+      words.addAll(List.of("-Dpig.jobcontrol.sleep=20", "-Dcrunch.max.poll.interval=50"));
+    }
     if (this == SINGLE_JAR) {
       classPath.add(MILLRACE_HADOOP);
       words.add("-Dmapreduce.framework.name=millrace");
@@ -38,10 +44,12 @@ enum Runner {
     } else {
       words.add(0, "jar");
     }
-    Collections.addAll(words, new StringTokenizer(arguments.replace("OUT", output()), ' ', '"').getTokenArray());
+    Collections.addAll(
+        words, new StringTokenizer(arguments.replace("OUT", output()), ' ', '"').getTokenArray());
     terminal.export("HADOOP_CLASSPATH", String.join(":", classPath));
     String[] args = words.toArray(String[]::new);
-    Outcome run = (this == LAUNCHER ? terminal.millrace(args) : terminal.stockHadoop(args)).succeeded();
+    Outcome run =
+        (this == LAUNCHER ? terminal.millrace(args) : terminal.stockHadoop(args)).succeeded();
     assertThat(run.err().contains("job_local")).as(run.err()).isEqualTo(this == STOCK);
     return run;
   }

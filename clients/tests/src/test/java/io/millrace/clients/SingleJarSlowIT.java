@@ -15,8 +15,12 @@ public class SingleJarSlowIT extends Comparison {
   @Test
   public void holdsNothingThatCouldShadowALibraryOrASetting() throws Exception {
     try (ZipFile jar = new ZipFile(Runner.MILLRACE_HADOOP)) {
-      assertThat(jar.stream().map(ZipEntry::getName).filter(name -> !name.endsWith("/") && !name.startsWith("io/millrace/")))
-          .containsOnly("META-INF/services/org.apache.hadoop.mapreduce.protocol.ClientProtocolProvider");
+      assertThat(
+              jar.stream()
+                  .map(ZipEntry::getName)
+                  .filter(name -> !name.endsWith("/") && !name.startsWith("io/millrace/")))
+          .containsOnly(
+              "META-INF/services/org.apache.hadoop.mapreduce.protocol.ClientProtocolProvider");
     }
   }
 
@@ -24,7 +28,9 @@ public class SingleJarSlowIT extends Comparison {
   public void compressesMaterializedPagesWithItsOwnLibrary() throws Exception {
     String arguments = "-Dmillrace.mode=materialized -Dmapreduce.job.reduces=2 in OUT";
 
-    var parts = agreed(SINGLE_JAR, Client.example("wordcount"), arguments, (run, out) -> Outputs.parts(out));
+    var parts =
+        agreed(
+            SINGLE_JAR, Client.example("wordcount"), arguments, (run, out) -> Outputs.parts(out));
 
     assertThat(parts).hasSize(2);
   }
@@ -40,9 +46,18 @@ public class SingleJarSlowIT extends Comparison {
   }
 
   private void assertCountsWordsInPython(String options) throws Exception {
-    String arguments = options + " -files " + Client.script("words.py") + " -mapper \"python3 words.py map\" -reducer \"python3 words.py reduce\" -numReduceTasks 2 -input in -output OUT";
+    String arguments =
+        options
+            + " -files "
+            + Client.script("words.py")
+            + " -mapper \"python3 words.py map\" -reducer \"python3 words.py reduce\" -numReduceTasks 2 -input in -output OUT";
 
-    var parts = agreed(SINGLE_JAR, Client.tool("hadoop-streaming.jar"), arguments, (run, out) -> Outputs.parts(out));
+    var parts =
+        agreed(
+            SINGLE_JAR,
+            Client.tool("hadoop-streaming.jar"),
+            arguments,
+            (run, out) -> Outputs.parts(out));
 
     assertThat(parts).hasSize(2);
   }
@@ -52,9 +67,12 @@ public class SingleJarSlowIT extends Comparison {
     terminal.export("HADOOP_CLASSPATH", Runner.MILLRACE_HADOOP);
     terminal.export("JAVA_TOOL_OPTIONS", "-verbose:class");
 
-    Outcome run = terminal.stockHadoop(Terminal.HADOOP_EXAMPLES, "wordcount", "in", "out").succeeded();
+    Outcome run =
+        terminal.stockHadoop(Terminal.HADOOP_EXAMPLES, "wordcount", "in", "out").succeeded();
 
     assertThat(run.err()).contains("job_local");
-    assertThat(run.out()).contains("LocalJobRunner").doesNotContain("io.millrace.cluster.", "io.millrace.hdfsio.");
+    assertThat(run.out())
+        .contains("LocalJobRunner")
+        .doesNotContain("io.millrace.cluster.", "io.millrace.hdfsio.");
   }
 }

@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  * for JVMs that run one task after another, so only the user's classes in that work need checking.
  */
 final class KnownLibraries {
-  static final NameList CLASSES = new NameList("org/apache/pig/ org/apache/crunch/ org/apache/parquet/");
+  static final NameList CLASSES =
+      new NameList("org/apache/pig/ org/apache/crunch/ org/apache/parquet/");
 
   /** Their statics are caches, or are set again by each task. */
   static final NameList WITH_DEPENDENCIES =

@@ -87,7 +87,12 @@ final class PlanNames {
   private void addEncoded(String word) {
     try {
       InputStream bytes = new ByteArrayInputStream(Base64.getDecoder().decode(word));
-      try (InputStream in = switch (word.charAt(0)) { case 'e' -> new InflaterInputStream(bytes); case 'H' -> new GZIPInputStream(bytes); default -> bytes; }) {
+      try (InputStream in =
+          switch (word.charAt(0)) {
+            case 'e' -> new InflaterInputStream(bytes);
+            case 'H' -> new GZIPInputStream(bytes);
+            default -> bytes;
+          }) {
         addObject(in);
       }
     } catch (IllegalArgumentException | IOException justAWord) {

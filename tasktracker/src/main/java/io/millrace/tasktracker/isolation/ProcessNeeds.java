@@ -137,7 +137,7 @@ public final class ProcessNeeds {
           return Optional.of(reason);
         }
         configured.names.addAll(plan);
-checked = KnownLibraries.hiddenIn(checked);
+        checked = KnownLibraries.hiddenIn(checked);
       }
       Reachability code = configured.reach(checked);
       String reason = rules.apply(code);

@@ -69,7 +69,8 @@ final class Statics {
   }
 
   private boolean isKnown(Class<?> type) {
-    return hostsKnownLibrary && KnownLibraries.WITH_DEPENDENCIES.matches(type.getName().replace('.', '/'));
+    return hostsKnownLibrary
+        && KnownLibraries.WITH_DEPENDENCIES.matches(type.getName().replace('.', '/'));
   }
 
   private static Optional<Snapshot> snapshotIfVisible(Object comparator) {

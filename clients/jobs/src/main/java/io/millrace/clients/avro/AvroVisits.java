@@ -24,6 +24,7 @@ import org.apache.hadoop.util.ToolRunner;
 /**
  * Stores the log as generic Avro records, then sums each user's time in each section from those.
  */
+@SuppressWarnings("SameNameButDifferent") // Mappers and reducers each have a Context.
 public final class AvroVisits extends JobChain {
   private static final Schema PAIR =
       SchemaBuilder.record("Pair")
