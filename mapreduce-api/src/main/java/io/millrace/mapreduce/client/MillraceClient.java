@@ -251,8 +251,9 @@ final class MillraceClient extends FixedAnswers {
     }
     int maps = running[HadoopIds.MAP_STAGE];
     int reduces = running[HadoopIds.REDUCE_STAGE];
-    // As with Hadoop's local runner, so that jobs sized from these get the same part files.
-    return new ClusterMetrics(maps, reduces, maps, reduces, 0, 0, 1, 1, JOB_COUNT.get(), 1, 0, 0);
+    // Any slot takes either kind of task. Jobs such as Hadoop's Sort size themselves from these.
+    int slots = Settings.SLOTS.get(conf);
+    return new ClusterMetrics(maps, reduces, maps, reduces, 0, 0, slots, slots, JOB_COUNT.get(), 1, 0, 0);
   }
 
   @Override
