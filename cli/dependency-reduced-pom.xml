@@ -79,6 +79,18 @@
             </configuration>
           </execution>
           <execution>
+            <id>hadoop-streaming</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifact>org.apache.hadoop:hadoop-streaming:${hadoop.tools.version}</artifact>
+              <stripVersion>true</stripVersion>
+              <outputDirectory>${project.build.directory}</outputDirectory>
+            </configuration>
+          </execution>
+          <execution>
             <id>hadoop-examples</id>
             <phase>pre-integration-test</phase>
             <goals>
@@ -114,6 +126,7 @@
                 <includes>
                   <include>io.millrace:*</include>
                   <include>at.yawk.lz4:*</include>
+                  <include>org.ow2.asm:asm</include>
                 </includes>
                 <excludes>
                   <exclude>io.millrace:millrace-cli</exclude>
@@ -134,6 +147,10 @@
                 <relocation>
                   <pattern>net.jpountz</pattern>
                   <shadedPattern>io.millrace.shaded.jpountz</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.objectweb.asm</pattern>
+                  <shadedPattern>io.millrace.shaded.asm</shadedPattern>
                 </relocation>
               </relocations>
               <transformers>

@@ -146,6 +146,7 @@
                 <includes>
                   <include>io.millrace:*</include>
                   <include>at.yawk.lz4:*</include>
+                  <include>org.ow2.asm:asm</include>
                 </includes>
                 <excludes>
                   <exclude>io.millrace:millrace-cli</exclude>
@@ -167,6 +168,10 @@
                 <relocation>
                   <pattern>net.jpountz</pattern>
                   <shadedPattern>io.millrace.shaded.jpountz</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.objectweb.asm</pattern>
+                  <shadedPattern>io.millrace.shaded.asm</shadedPattern>
                 </relocation>
               </relocations>
               <transformers>

@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  * a Hadoop installation lacks, and only Millrace brings, come after the job's.
  */
 final class DriverClassLoader extends URLClassLoader {
-  private static final List<String> MILLRACE_LIBRARIES = List.of("net.jpountz.", "picocli.");
+  private static final List<String> MILLRACE_LIBRARIES =
+      List.of("net.jpountz.", "org.objectweb.asm.", "picocli.");
   private static final String CLASS_SUFFIX = ".class";
 
   static {

@@ -1,6 +1,7 @@
 package io.millrace.tasktracker;
 
 import io.millrace.core.graph.Environment;
+import io.millrace.core.settings.Settings;
 import io.millrace.core.task.FatalTaskException;
 import io.millrace.core.task.JobLifecycle;
 import io.millrace.core.task.Pulse;
@@ -142,7 +143,11 @@ final class Attempt {
         loader = kept.classes();
       } else if (ownLoader) {
         loader =
-            slot.acquire(job.spec().id(), resources.classPath(), environment.userClassesFirst());
+            slot.acquire(
+                job.spec().id(),
+                resources.classPath(),
+                environment.userClassesFirst(),
+                Settings.FAST_PATHS.get(job.configuration()));
         slot.setCommands(commands);
       } else {
         loader = job.sharedLoader();

@@ -22,6 +22,7 @@ final class WorkerClassPath {
   private static final Map<String, String> ENGINE_LIBRARIES =
       Map.of(
           "lz4-java", "net/jpountz/lz4/LZ4Factory.class",
+          "asm-", "org/objectweb/asm/ClassReader.class",
           "picocli", "picocli/CommandLine.class",
           "parquet-", "org/apache/parquet/hadoop/ParquetReader.class");
 

@@ -253,7 +253,8 @@ final class MillraceClient extends FixedAnswers {
     int reduces = running[HadoopIds.REDUCE_STAGE];
     // Any slot takes either kind of task. Jobs such as Hadoop's Sort size themselves from these.
     int slots = Settings.SLOTS.get(conf);
-    return new ClusterMetrics(maps, reduces, maps, reduces, 0, 0, slots, slots, JOB_COUNT.get(), 1, 0, 0);
+    return new ClusterMetrics(
+        maps, reduces, maps, reduces, 0, 0, slots, slots, JOB_COUNT.get(), 1, 0, 0);
   }
 
   @Override

@@ -6,12 +6,17 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassVisitor;
+import org.objectweb.asm.FieldVisitor;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
 
 /** The outline of a class file. Names are internal ones, such as {@code java/lang/Object}. */
 final class ClassFile {
   static final String INITIALIZER = "<clinit>()V";
-  private static final int SYNTHETIC = 0x1000;
 
   /** A field or a method. */
   final class Member {
@@ -19,16 +24,16 @@ final class ClassFile {
     final String descriptor;
     final int access;
 
-    /** Where the body of a method's Code or a field's ConstantValue attribute starts, or zero. */
-    final int body;
+    /** Whether a method has code, or a field a compile-time constant. */
+    final boolean hasBody;
 
-    private volatile @Nullable List<Reference> references;
+    private final MethodCode code = new MethodCode();
 
-    private Member(int at, int body) {
-      this.access = pool.u2(at);
-      this.name = pool.text(pool.u2(at + 2));
-      this.descriptor = pool.text(pool.u2(at + 4));
-      this.body = body;
+    private Member(String name, String descriptor, int access, boolean hasBody) {
+      this.name = name;
+      this.descriptor = descriptor;
+      this.access = access;
+      this.hasBody = hasBody;
     }
 
     ClassFile owner() {
@@ -48,7 +53,7 @@ final class ClassFile {
     }
 
     boolean isSynthetic() {
-      return (access & SYNTHETIC) != 0;
+      return (access & Opcodes.ACC_SYNTHETIC) != 0;
     }
 
     boolean isInitializer() {
@@ -57,12 +62,14 @@ final class ClassFile {
 
     /** What this method's code refers to, in order. */
     List<Reference> references() {
-      List<Reference> known = references;
-      if (known == null) {
-        known = body == 0 ? List.of() : new CodeReader(ClassFile.this).references(body);
-        references = known;
-      }
-      return known;
+      readCode();
+      return code.references();
+    }
+
+    /** Whether this instance method ever loads its first argument, which is an object. */
+    boolean loadsFirstArgument() {
+      readCode();
+      return code.loadsFirstArgument();
     }
 
     @Override
@@ -72,7 +79,6 @@ final class ClassFile {
   }
 
   final byte[] bytes;
-  final ConstantPool pool;
   final String name;
 
   /** The superclass, then the interfaces. */
@@ -80,20 +86,15 @@ final class ClassFile {
 
   private final Map<String, Member> fields = new LinkedHashMap<>();
   private final Map<String, Member> methods = new LinkedHashMap<>();
-  private final int attributes;
+  private boolean codeRead;
 
   private ClassFile(byte[] bytes) {
     this.bytes = bytes;
-    pool = new ConstantPool(bytes);
-    int at = pool.end();
-    name = pool.name(pool.u2(at + 2));
-    supertypes.add(pool.name(pool.u2(at + 4)));
-    int interfaces = pool.u2(at + 6);
-    at += 8;
-    for (int i = 0; i < interfaces; i++, at += 2) {
-      supertypes.add(pool.name(pool.u2(at)));
-    }
-    attributes = readMembers(readMembers(at, "ConstantValue", fields), "Code", methods);
+    ClassReader reader = new ClassReader(bytes);
+    name = reader.getClassName();
+    supertypes.add(Objects.requireNonNullElse(reader.getSuperName(), ""));
+    supertypes.addAll(List.of(reader.getInterfaces()));
+    reader.accept(new Outline(), ClassReader.SKIP_CODE | ClassReader.SKIP_DEBUG);
   }
 
   /** Reads {@code bytes}; {@code place} names them if they are not a class. */
@@ -103,35 +104,6 @@ final class ClassFile {
     } catch (IndexOutOfBoundsException | IllegalArgumentException e) {
       throw new ClassFormatError(place + " is not a valid class file: " + e);
     }
-  }
-
-  private int readMembers(int start, String bodyAttribute, Map<String, Member> members) {
-    int at = start + 2;
-    for (int i = pool.u2(start); i > 0; i--) {
-      Member member = new Member(at, findAttribute(at + 6, bodyAttribute));
-      members.put(member.signature(), member);
-      int count = pool.u2(at + 6);
-      for (at += 8; count > 0; count--) {
-        at += 6 + pool.u4(at + 2);
-      }
-    }
-    return at;
-  }
-
-  /** Where the body of an attribute starts in the table at {@code table}, or zero. */
-  int findAttribute(int table, String attribute) {
-    int at = table + 2;
-    for (int i = pool.u2(table); i > 0; i--) {
-      if (pool.text(pool.u2(at)).equals(attribute)) {
-        return at + 6;
-      }
-      at += 6 + pool.u4(at + 2);
-    }
-    return 0;
-  }
-
-  int bootstrapMethods() {
-    return findAttribute(attributes, "BootstrapMethods");
   }
 
   String javaName() {
@@ -159,10 +131,48 @@ final class ClassFile {
   /** Whether there is a static field other than compile-time constants. */
   boolean hasStaticVariables() {
     for (Member field : fields()) {
-      if (field.isStatic() && !(field.isFinal() && field.body != 0)) {
+      if (field.isStatic() && !(field.isFinal() && field.hasBody)) {
         return true;
       }
     }
     return false;
+  }
+
+  /** Most classes are only ever loaded, so their code is read on demand. */
+  private synchronized void readCode() {
+    if (codeRead) {
+      return;
+    }
+    codeRead = true;
+    ClassVisitor bodies =
+        new ClassVisitor(Opcodes.ASM9) {
+          @Override
+          public MethodVisitor visitMethod(
+              int access, String method, String descriptor, String generics, String[] thrown) {
+            return Objects.requireNonNull(methods.get(method + descriptor)).code;
+          }
+        };
+    new ClassReader(bytes).accept(bodies, ClassReader.SKIP_DEBUG | ClassReader.SKIP_FRAMES);
+  }
+
+  private final class Outline extends ClassVisitor {
+    Outline() {
+      super(Opcodes.ASM9);
+    }
+
+    @Override
+    public @Nullable FieldVisitor visitField(
+        int access, String field, String descriptor, String generics, @Nullable Object constant) {
+      fields.put(field + descriptor, new Member(field, descriptor, access, constant != null));
+      return null;
+    }
+
+    @Override
+    public @Nullable MethodVisitor visitMethod(
+        int access, String method, String descriptor, String generics, String[] thrown) {
+      boolean hasCode = (access & (Opcodes.ACC_ABSTRACT | Opcodes.ACC_NATIVE)) == 0;
+      methods.put(method + descriptor, new Member(method, descriptor, access, hasCode));
+      return null;
+    }
   }
 }

@@ -28,18 +28,15 @@ final class JobClassPath implements JobClasses {
   static final class JobClass {
     final ClassFile file;
     final ClassPathEntry entry;
-    private ClassPatch.@Nullable Patched patched;
+    private final Map<Boolean, ClassPatch.Patched> patched = new HashMap<>(2);
 
     private JobClass(ClassFile file, ClassPathEntry entry) {
       this.file = file;
       this.entry = entry;
     }
 
-    synchronized ClassPatch.Patched patched() {
-      if (patched == null) {
-        patched = ClassPatch.apply(file);
-      }
-      return patched;
+    synchronized ClassPatch.Patched patched(boolean fastPaths) {
+      return patched.computeIfAbsent(fastPaths, twins -> ClassPatch.apply(file, twins));
     }
   }
 

@@ -9,10 +9,6 @@ import org.jspecify.annotations.Nullable;
 
 /** How a mapper of either API treats its records, as far as its class files show. */
 public final class MapperCode {
-  private static final int ALOAD = 25;
-  private static final int ALOAD_1 = 43;
-  private static final int PUTSTATIC = 179;
-  private static final int PUTFIELD = 181;
 
   private static final String ERASED_MAP = "(Ljava/lang/Object;Ljava/lang/Object;";
   private static final Set<String> ONCE_A_TASK =
@@ -67,7 +63,7 @@ public final class MapperCode {
     for (Member method : methods(Set.of("map"))) {
       overridden |= method.descriptor.startsWith(ERASED_MAP);
       // A bridge only passes the key on to another method of this name.
-      if (!method.isSynthetic() && loadsFirstArgument(method)) {
+      if (!method.isSynthetic() && method.loadsFirstArgument()) {
         return false;
       }
     }
@@ -101,8 +97,7 @@ public final class MapperCode {
       if (reference.kind() == Kind.STATIC_FIELD
           ? classes.find(reference.owner()) != null
           : reference.kind() == Kind.INSTANCE_FIELD && isMappers(reference)) {
-        int opcode = method.owner().pool.u1(reference.offset());
-        if (opcode == PUTFIELD || opcode == PUTSTATIC) {
+        if (reference.assigns()) {
           return reference.name();
         }
         if (reference.descriptor().startsWith("Ljava/util/")
@@ -130,21 +125,11 @@ public final class MapperCode {
     List<Member> found = new ArrayList<>();
     for (ClassFile type : own) {
       for (Member method : type.methods()) {
-        if (names.contains(method.name) && method.body != 0) {
+        if (names.contains(method.name) && method.hasBody) {
           found.add(method);
         }
       }
     }
     return found;
-  }
-
-  private static boolean loadsFirstArgument(Member method) {
-    ConstantPool code = method.owner().pool;
-    for (int at : new CodeReader(method.owner()).instructions(method.body)) {
-      if (code.u1(at) == ALOAD_1 || (code.u1(at) == ALOAD && code.u1(at + 1) == 1)) {
-        return true;
-      }
-    }
-    return false;
   }
 }

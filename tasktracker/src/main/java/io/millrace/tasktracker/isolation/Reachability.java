@@ -60,7 +60,7 @@ final class Reachability {
   }
 
   /** A reached method's access to one of the job's static fields. */
-  record Access(Member user, Member field, int offset) {}
+  record Access(Member user, Member field, int position) {}
 
   final List<Member> methods = new ArrayList<>();
   final List<Use> uses = new ArrayList<>();
@@ -217,7 +217,7 @@ final class Reachability {
           initialize(type);
         }
         if (reference.kind() == Kind.STATIC_FIELD) {
-          accesses.add(new Access(user, member, reference.offset()));
+          accesses.add(new Access(user, member, reference.position()));
         } else if (reference.kind() != Kind.INSTANCE_FIELD) {
           reach(member);
         }

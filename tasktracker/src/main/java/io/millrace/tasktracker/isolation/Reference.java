@@ -6,9 +6,11 @@ package io.millrace.tasktracker.isolation;
  * @param owner a class, or the text of a {@link Kind#STRING}
  * @param name a member's name, or empty
  * @param descriptor a member's descriptor, or empty
- * @param offset where the instruction is in its class file
+ * @param position of the instruction in its method
+ * @param assigns whether a field is written
  */
-record Reference(Kind kind, String owner, String name, String descriptor, int offset) {
+record Reference(
+    Kind kind, String owner, String name, String descriptor, int position, boolean assigns) {
   enum Kind {
     /** A call of a static method, a constructor or a superclass's method. */
     DIRECT_CALL,
@@ -36,6 +38,6 @@ record Reference(Kind kind, String owner, String name, String descriptor, int of
   }
 
   Reference inheritedFrom(String supertype) {
-    return new Reference(kind, supertype, name, descriptor, offset);
+    return new Reference(kind, supertype, name, descriptor, position, assigns);
   }
 }

@@ -25,7 +25,7 @@ final class SharedClassPath {
   private static final NameList ENGINE_LIBRARIES =
       new NameList(
           """
-          net/jpountz/ picocli/ org/jspecify/
+          net/jpountz/ org/objectweb/asm/ picocli/ org/jspecify/
           org/apache/parquet/ shaded/parquet/ io/millrace/examples/
           """);
 

@@ -12,7 +12,6 @@ import org.apache.hadoop.conf.Configuration;
 
 /** Decides whether tasks that use the driver's own classes would disturb each other. */
 public final class SharedStatics {
-  private static final int FIELD_INSTRUCTION_LENGTH = 3;
   private static final NameList EMITTERS =
       new NameList(
           "write(Ljava/lang/Object;Ljava/lang/Object;)V collect(Ljava/lang/Object;Ljava/lang/Object;)V");
@@ -137,7 +136,7 @@ public final class SharedStatics {
       return false;
     }
     for (Reference next : access.user().references()) {
-      if (next.offset() == access.offset() + FIELD_INSTRUCTION_LENGTH) {
+      if (next.position() == access.position() + 1) {
         return EMITTERS.matches(next.signature()) && classes.find(next.owner()) == null;
       }
     }

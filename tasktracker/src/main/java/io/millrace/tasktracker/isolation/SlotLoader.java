@@ -54,9 +54,10 @@ public final class SlotLoader implements AutoCloseable {
    * @param classPath all of the user's jars and directories in order, including those that the
    *     JVM's class path has too; missing ones are skipped
    * @param userClassesFirst whether they win over the libraries that come with Hadoop
+   * @param fastPaths whether the classes' calls of Hadoop's methods may go to twins
    */
   public synchronized ClassLoader acquire(
-      String job, List<Path> classPath, boolean userClassesFirst) {
+      String job, List<Path> classPath, boolean userClassesFirst, boolean fastPaths) {
     if (inUse != null) {
       throw new IllegalStateException(
           "An attempt of " + lastJob + " still holds this slot's loader");
@@ -66,13 +67,14 @@ public final class SlotLoader implements AutoCloseable {
     inUse = classes;
     AttemptSerializations.attemptBegan();
     if (loader != null) {
-      Optional<String> obstacle = loader.whyNotReusable(classes, job.equals(lastJob), lastRunner);
+      Optional<String> obstacle =
+          loader.whyNotReusable(classes, fastPaths, job.equals(lastJob), lastRunner);
       if (obstacle.isPresent()) {
         LOG.debug("A new class loader for {}: {}", job, obstacle.get());
         closeLoader();
       }
     }
-    TaskClassLoader current = loader != null ? loader : new TaskClassLoader(classes);
+    TaskClassLoader current = loader != null ? loader : new TaskClassLoader(classes, fastPaths);
     loader = current;
     lastJob = job;
     exit = new Exit();

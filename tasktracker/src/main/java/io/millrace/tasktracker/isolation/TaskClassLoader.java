@@ -29,6 +29,7 @@ final class TaskClassLoader extends SecureClassLoader {
   }
 
   private final JobClassPath classPath;
+  private final boolean fastPaths;
   private final Statics statics;
   private final Set<String> sharedClassesUsed = ConcurrentHashMap.newKeySet();
   private final Set<Thread> shutdownHooks = ConcurrentHashMap.newKeySet();
@@ -39,9 +40,10 @@ final class TaskClassLoader extends SecureClassLoader {
   private volatile boolean startsThreads;
   private volatile boolean closed;
 
-  TaskClassLoader(JobClassPath classPath) {
+  TaskClassLoader(JobClassPath classPath, boolean fastPaths) {
     super(SharedClassPath.LOADER);
     this.classPath = classPath;
+    this.fastPaths = fastPaths;
     this.statics = new Statics(classPath);
   }
 
@@ -65,7 +67,7 @@ final class TaskClassLoader extends SecureClassLoader {
   }
 
   private Class<?> define(String name, JobClass own) {
-    ClassPatch.Patched patched = own.patched();
+    ClassPatch.Patched patched = own.patched(fastPaths);
     if (!patched.watched()) {
       statics.spoil("the initializer of " + name + " cannot be watched");
     }
@@ -198,9 +200,12 @@ final class TaskClassLoader extends SecureClassLoader {
 
   /** Why an attempt on {@code wanted} needs a new loader. {@code lastRunner} ran the last one. */
   Optional<String> whyNotReusable(
-      JobClassPath wanted, boolean sameJob, @Nullable Thread lastRunner) {
+      JobClassPath wanted, boolean wantsFastPaths, boolean sameJob, @Nullable Thread lastRunner) {
     if (!classPath.equals(wanted)) {
       return Optional.of("the class path changed");
+    }
+    if (fastPaths != wantsFastPaths) {
+      return Optional.of("millrace.fastpaths changed");
     }
     if (startsThreads) {
       for (Thread thread : Thread.getAllStackTraces().keySet()) {

@@ -105,7 +105,7 @@ public class LoaderLeakTest {
     }
 
     private static WeakReference<ClassLoader> attempt(SlotLoader slot, Path jar) throws Exception {
-      ClassLoader loader = slot.acquire(jar.toString(), List.of(jar), false);
+      ClassLoader loader = slot.acquire(jar.toString(), List.of(jar), false, true);
       FutureTask<Object> work = new FutureTask<>(() -> JobJars.call(loader));
       new Thread(work).start();
       assertThat(work.get()).isEqualTo(1);

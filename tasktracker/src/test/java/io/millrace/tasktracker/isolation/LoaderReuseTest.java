@@ -164,7 +164,7 @@ public class LoaderReuseTest {
   }
 
   private static ClassLoader attempt(SlotLoader slot, String job, List<Path> jar) throws Exception {
-    ClassLoader loader = slot.acquire(job, jar, false);
+    ClassLoader loader = slot.acquire(job, jar, false, true);
     JobJars.call(loader);
     slot.release();
     return loader;

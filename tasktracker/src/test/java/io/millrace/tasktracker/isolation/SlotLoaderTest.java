@@ -56,7 +56,7 @@ public class SlotLoaderTest {
 
   private Object attempt(List<Path> classPath) throws Exception {
     try {
-      return call(slot.acquire("job", classPath, false));
+      return call(slot.acquire("job", classPath, false, true));
     } finally {
       slot.release();
     }
@@ -72,7 +72,7 @@ public class SlotLoaderTest {
   public void slotsAndAttemptsEachHaveTheirOwnStatics() throws Exception {
     List<Path> jar = jar(COUNTER);
     try (SlotLoader other = new SlotLoader()) {
-      ClassLoader others = other.acquire("job", jar, false);
+      ClassLoader others = other.acquire("job", jar, false, true);
       assertThat(List.of(call(others), attempt(jar), attempt(jar), call(others)))
           .containsExactly(1, 1, 1, 2);
     }
@@ -81,10 +81,10 @@ public class SlotLoaderTest {
   @Test
   public void aDiscardedLoaderStillWorksButIsNeverHandedOutAgain() throws Exception {
     List<Path> jar = jar(task("", "return 7;"));
-    ClassLoader abandoned = slot.acquire("job", jar, false);
+    ClassLoader abandoned = slot.acquire("job", jar, false, true);
     slot.discard();
 
-    assertThat(slot.acquire("job", jar, false)).isNotSameAs(abandoned);
+    assertThat(slot.acquire("job", jar, false, true)).isNotSameAs(abandoned);
     assertThat(call(abandoned)).isEqualTo(7);
   }
 
@@ -125,7 +125,7 @@ public class SlotLoaderTest {
     List<Path> jar = jar(entries);
 
     for (boolean userFirst : new boolean[] {false, true}) {
-      ClassLoader loader = slot.acquire("job", jar, userFirst);
+      ClassLoader loader = slot.acquire("job", jar, userFirst, true);
       assertThat(loader.loadClass(Strings.class.getName()) != Strings.class).isEqualTo(userFirst);
       assertThat(read(loader.getResource("core-default.xml")).equals("mine")).isEqualTo(userFirst);
       assertThat(read(loader.getResources("core-default.xml").nextElement()).equals("mine"))
@@ -144,7 +144,7 @@ public class SlotLoaderTest {
   public void theExamplesJarIsAJobsEvenOnTheJvmsClassPathAndHadoopsJarsAreNot() throws Exception {
     List<Path> classPath =
         List.of(entryOf(Text.class), entryOf(Strings.class), entryOf(WordCount.class));
-    ClassLoader loader = slot.acquire("job", classPath, false);
+    ClassLoader loader = slot.acquire("job", classPath, false, true);
 
     assertThat(loader.loadClass(WordCount.class.getName()).getClassLoader()).isSameAs(loader);
     assertThat(loader.loadClass(Text.class.getName())).isSameAs(Text.class);
@@ -190,7 +190,7 @@ public class SlotLoaderTest {
                 "job/Task.class", compile("job", task("", "return 8;")).get("job/Task.class"),
                 "META-INF/versions/11/job/Task.class",
                     compile("job", task("", "return 11;")).get("job/Task.class")));
-    ClassLoader loader = slot.acquire("job", jar, false);
+    ClassLoader loader = slot.acquire("job", jar, false, true);
     Class<?> task = loader.loadClass("job.Task");
 
     assertThat(call(loader)).isEqualTo(11);
@@ -205,7 +205,7 @@ public class SlotLoaderTest {
     List<Path> jar =
         jar(
             "class Plain implements Serializable { static int n; } class Patched implements Serializable { static int n = 1; void f() { System.exit(1); } }");
-    ClassLoader loader = slot.acquire("job", jar, false);
+    ClassLoader loader = slot.acquire("job", jar, false, true);
     try (URLClassLoader stock = new URLClassLoader(new URL[] {jar.get(0).toUri().toURL()})) {
       for (String name : List.of("job.Plain", "job.Patched")) {
         assertThat(ObjectStreamClass.lookup(loader.loadClass(name)).getSerialVersionUID())
@@ -217,7 +217,7 @@ public class SlotLoaderTest {
   @Test
   public void everyClassOfALargeLibraryStillVerifiesAndInitializes() throws Exception {
     Path guava = entryOf(Strings.class);
-    ClassLoader loader = slot.acquire("job", List.of(guava), true);
+    ClassLoader loader = slot.acquire("job", List.of(guava), true, true);
     List<Class<?>> loaded = new ArrayList<>();
     try (JarFile jar = new JarFile(guava.toFile())) {
       for (JarEntry entry : Collections.list(jar.entries())) {
@@ -279,7 +279,7 @@ public class SlotLoaderTest {
             t.start(); return List.of(go, t);"""));
     List<?> leftover = (List<?>) attempt(jar);
 
-    slot.acquire("job", jar, false);
+    slot.acquire("job", jar, false, true);
     ((CountDownLatch) leftover.get(0)).countDown();
     ((Thread) leftover.get(1)).join();
 
@@ -333,7 +333,7 @@ public class SlotLoaderTest {
       for (SlotLoader each : List.of(slot, other)) {
         Configuration conf = new Configuration(false);
         conf.set("io.serializations", "job.Task$Own");
-        conf.setClassLoader(each.acquire("job", jar, false));
+        conf.setClassLoader(each.acquire("job", jar, false, true));
         each.configure(conf);
         assertThat(call(conf.getClassLoader())).isEqualTo(5);
       }
