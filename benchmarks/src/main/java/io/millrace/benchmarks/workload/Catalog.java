@@ -104,7 +104,7 @@ public final class Catalog {
 
   private List<Workload> clients() {
     Clients clients = new Clients(jars.resolve("../../clients/jobs").normalize());
-    int files = count(1000);
+    int files = count(200);
     return List.of(
         clients.streaming(new ZipfText(scaled(60_000_000), 4)),
         clients.distCp(new ZipfText(100_000L * files, files)),
