@@ -72,7 +72,8 @@ public final class WorkflowBenchmark implements Callable<Integer> {
       throw new CommandLine.ParameterException(
           new CommandLine(this), "--scale and --runs must be above zero");
     }
-    LogManager.getRootLogger().setLevel(Level.ERROR);
+    // A data node reports its ordinary shutdown as an error.
+    LogManager.getRootLogger().setLevel(Level.FATAL);
     Path edges =
         new Catalog(checkout.resolve("benchmarks/target"), scale)
             .select(List.of("pagerank"))

@@ -32,6 +32,8 @@ public class WorkflowExamplesIT {
           .isEqualTo("1\t0.150000000\n2\t0.213750000\n3\t0.702500000\n");
       assertThat(terminal.path(mode).toFile().list()).containsExactly("out");
     }
+    assertThat(terminal.millrace("example", "pagerank", "--explain", "edges", "out").out())
+        .startsWith("11 jobs in 1 stage graph\n");
     assertThat(terminal.scratchFiles()).isEmpty();
   }
 

@@ -72,6 +72,13 @@ final class ClassFile {
       return code.loadsFirstArgument();
     }
 
+    /** Whether the class's initializer gives this static field an array without elements. */
+    boolean startsAsEmptyArray() {
+      readCode();
+      Member initializer = member(INITIALIZER);
+      return initializer != null && initializer.code.assignsOnlyEmptyArray(signature());
+    }
+
     @Override
     public String toString() {
       return javaName() + "." + name;

@@ -2,7 +2,9 @@ package io.millrace.tasktracker.isolation;
 
 import io.millrace.tasktracker.isolation.Reference.Kind;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.objectweb.asm.ConstantDynamic;
 import org.objectweb.asm.Handle;
 import org.objectweb.asm.Label;
@@ -15,7 +17,12 @@ final class MethodCode extends MethodVisitor {
   private final List<Reference> references = new ArrayList<>(0);
   private boolean loadsFirstArgument;
 
+  /** By field signature, whether each assignment to it is of {@code new T[0]}. */
+  private final Map<String, Boolean> emptyArrays = new HashMap<>(0);
+
   private int position;
+  private int lastZero = -1;
+  private int lastEmptyArray = -1;
 
   MethodCode() {
     super(Opcodes.ASM9);
@@ -29,14 +36,29 @@ final class MethodCode extends MethodVisitor {
     return loadsFirstArgument;
   }
 
+  boolean assignsOnlyEmptyArray(String staticField) {
+    return emptyArrays.getOrDefault(staticField, false);
+  }
+
+  /** What is on the stack after a jump may have come from elsewhere. */
+  @Override
+  public void visitLabel(Label target) {
+    lastZero = -1;
+    lastEmptyArray = -1;
+  }
+
   @Override
   public void visitInsn(int opcode) {
     position++;
+    if (opcode == Opcodes.ICONST_0) {
+      lastZero = position;
+    }
   }
 
   @Override
   public void visitIntInsn(int opcode, int operand) {
     position++;
+    noteArray(opcode);
   }
 
   @Override
@@ -53,12 +75,17 @@ final class MethodCode extends MethodVisitor {
   @Override
   public void visitTypeInsn(int opcode, String type) {
     position++;
+    noteArray(opcode);
     add(opcode == Opcodes.NEW ? Kind.NEW : Kind.TYPE, type);
   }
 
   @Override
   public void visitFieldInsn(int opcode, String owner, String name, String descriptor) {
     position++;
+    if (opcode == Opcodes.PUTSTATIC) {
+      String field = name + descriptor;
+emptyArrays.put(field, lastEmptyArray == position - 1 && emptyArrays.getOrDefault(field, true));
+    }
     boolean isStatic = opcode == Opcodes.GETSTATIC || opcode == Opcodes.PUTSTATIC;
     boolean assigns = opcode == Opcodes.PUTSTATIC || opcode == Opcodes.PUTFIELD;
     Kind kind = isStatic ? Kind.STATIC_FIELD : Kind.INSTANCE_FIELD;
@@ -120,6 +147,12 @@ final class MethodCode extends MethodVisitor {
       visitFieldInsn(opcode, owner, handle.getName(), handle.getDesc());
     } else {
       visitMethodInsn(opcode, owner, handle.getName(), handle.getDesc(), handle.isInterface());
+    }
+  }
+
+  private void noteArray(int opcode) {
+    if ((opcode == Opcodes.NEWARRAY || opcode == Opcodes.ANEWARRAY) && lastZero == position - 1) {
+      lastEmptyArray = position;
     }
   }
 

@@ -102,8 +102,11 @@ public final class SharedStatics {
 
   private boolean isConstant(Member field) {
     String descriptor = field.descriptor;
-    if (!field.isFinal() || descriptor.startsWith("[")) {
+    if (!field.isFinal()) {
       return false;
+    }
+    if (descriptor.startsWith("[")) {
+      return field.startsAsEmptyArray();
     }
     if (!descriptor.startsWith("L")
         || Snapshot.IMMUTABLE.matches(descriptor.substring(1).replace('/', '.'))) {
