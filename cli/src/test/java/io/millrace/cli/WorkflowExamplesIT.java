@@ -39,12 +39,12 @@ public class WorkflowExamplesIT {
 
   @Test
   public void aBadEdgeIsReportedWithItsFileAndLine() throws Exception {
-    terminal.write("edges", "1 2\n\n2 three\n");
+    terminal.write("edges", "1 2\n\n#N/A 3\n");
 
     Outcome run = terminal.millrace("example", "pagerank", "edges", "out");
 
     assertThat(run.exitCode()).isEqualTo(1);
-    assertThat(run.err()).contains("edges, line 3: \"three\" is not a whole number");
+    assertThat(run.err()).contains("edges, line 3: \"#N/A\" is not a whole number");
     assertThat(terminal.path("out/_SUCCESS")).doesNotExist();
   }
 

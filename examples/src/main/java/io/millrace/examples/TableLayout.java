@@ -5,6 +5,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.text.StringTokenizer;
 
@@ -17,6 +18,9 @@ import org.apache.commons.text.StringTokenizer;
  */
 record TableLayout(long start, char separator, int width, int first, int second) {
   private static final String SEPARATORS = "\t;,|";
+
+  /** Such as #N/A or #DIV/0!, which starts a bad row and no comment. */
+  private static final Pattern SPREADSHEET_ERROR = Pattern.compile("^[\\s\"]*#(N/A|[A-Z/0]+[!?])");
 
   /** The layout that a line gives if it names both columns, in any order and among others. */
   static Optional<TableLayout> ofHeader(
@@ -40,7 +44,7 @@ record TableLayout(long start, char separator, int width, int first, int second)
     for (int i = 0; i < line.length(); i++) {
       char letter = line.charAt(i);
       if (!Character.isWhitespace(letter) && letter != '"' && SEPARATORS.indexOf(letter) < 0) {
-        return letter == '#' || letter == '%';
+        return letter == '%' || (letter == '#' && !SPREADSHEET_ERROR.matcher(line).find());
       }
     }
     return true;

@@ -84,7 +84,8 @@ final class MethodCode extends MethodVisitor {
     position++;
     if (opcode == Opcodes.PUTSTATIC) {
       String field = name + descriptor;
-emptyArrays.put(field, lastEmptyArray == position - 1 && emptyArrays.getOrDefault(field, true));
+      emptyArrays.put(
+          field, lastEmptyArray == position - 1 && emptyArrays.getOrDefault(field, true));
     }
     boolean isStatic = opcode == Opcodes.GETSTATIC || opcode == Opcodes.PUTSTATIC;
     boolean assigns = opcode == Opcodes.PUTSTATIC || opcode == Opcodes.PUTFIELD;
