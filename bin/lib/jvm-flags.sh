@@ -20,8 +20,10 @@ choose_jvm_flags() {
 
   case $decided in
     *+UseSerialGC* | *+UseParallelGC* | *+UseG1GC* | *+UseZGC* | *+UseShenandoahGC* | *+UseEpsilonGC*) ;;
-    # Tasks that store references would otherwise fight over cache lines of the card table.
-    *) jvm_flags+=(-XX:+UseParallelGC -XX:+UseCondCardMark) ;;
+    # Touching fresh memory is dear, so the young generation is small, and pages leave it at once.
+    # Without conditional marks, tasks fight over cache lines of the card table.
+    *) jvm_flags+=(-XX:+UseParallelGC -XX:NewRatio=20 -XX:MaxTenuringThreshold=1
+      -XX:+UseCondCardMark) ;;
   esac
 
   { read -r huge_pages </sys/kernel/mm/transparent_hugepage/enabled; } 2>/dev/null || true

@@ -1,5 +1,7 @@
 package io.millrace.core.bytes;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.io.DataInput;
 import java.io.DataInputStream;
 import java.io.EOFException;
@@ -167,6 +169,17 @@ public final class ByteSource extends InputStream implements DataInput {
 
   @Override
   public String readUTF() throws IOException {
+    int start = position;
+    int length = readUnsignedShort();
+    int offset = take(length);
+    int bits = 0;
+    for (int i = offset; i < offset + length; i++) {
+      bits |= bytes[i];
+    }
+    if (bits >= 0) {
+      return new String(bytes, offset, length, ISO_8859_1);
+    }
+    position = start;
     return DataInputStream.readUTF(this);
   }
 }

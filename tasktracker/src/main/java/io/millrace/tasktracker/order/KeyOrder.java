@@ -2,6 +2,6 @@ package io.millrace.tasktracker.order;
 
 /** An order of serialized keys. Unless it is normalized, it is used by one thread at a time. */
 public interface KeyOrder {
-  /** A holder for one key at a time. Sorts and merges keep as few as they can. */
+  /** A holder for one key at a time. */
   SortKey newKey();
 }

@@ -3,12 +3,14 @@ package io.millrace.tasktracker.sort;
 import io.millrace.core.page.RecordCursor;
 import io.millrace.tasktracker.order.KeyOrder;
 import io.millrace.tasktracker.order.SortKey;
+import io.millrace.core.task.Pulse;
 import java.io.IOException;
 import java.util.List;
 
 /** Merges sorted cursors with a tree of losers. Of equal keys, the earlier cursor's comes first. */
 final class MergeCursor extends RecordCursor {
   private final RecordCursor[] inputs;
+  private final Pulse pulse;
   private final SortKey[] keys;
   private final boolean[] exhausted;
 
@@ -17,7 +19,8 @@ final class MergeCursor extends RecordCursor {
 
   private int winner = -1;
 
-  MergeCursor(List<RecordCursor> cursors, KeyOrder order) {
+  MergeCursor(List<RecordCursor> cursors, KeyOrder order, Pulse pulse) {
+    this.pulse = pulse;
     inputs = cursors.toArray(new RecordCursor[0]);
     keys = new SortKey[inputs.length];
     exhausted = new boolean[inputs.length];
@@ -29,6 +32,7 @@ final class MergeCursor extends RecordCursor {
 
   @Override
   public boolean next() throws IOException {
+    pulse.beat();
     if (winner < 0) {
       winner = playOut(1);
     } else {

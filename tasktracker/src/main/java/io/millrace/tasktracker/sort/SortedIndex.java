@@ -2,6 +2,7 @@ package io.millrace.tasktracker.sort;
 
 import io.millrace.core.page.RecordCursor;
 import io.millrace.core.page.Records;
+import io.millrace.core.task.IdleCores;
 import io.millrace.core.task.TaskContext;
 import io.millrace.tasktracker.order.KeyOrder;
 import io.millrace.tasktracker.order.NormalizedOrder;
@@ -22,6 +23,7 @@ public final class SortedIndex implements AutoCloseable {
   private final RecordArena arena;
   private final KeyOrder order;
   private final List<SharedWork> sortings = new ArrayList<>();
+  private @Nullable ComparisonSort blockSort;
   private long[] entries;
   private long[] scratch;
   private int[] partitionStarts;
@@ -82,25 +84,9 @@ public final class SortedIndex implements AutoCloseable {
   public RecordCursor read(int partition, @Nullable IntUnaryOperator copiesAt) {
     int from = partitionStarts[partition];
     int to = partitionStarts[partition + 1];
-    List<Runnable> pieces = new ArrayList<>();
-    List<Integer> pieceEnds = new ArrayList<>();
-    if (order instanceof NormalizedOrder normalized) {
-      int[] ranges = new PrefixSort(arena, normalized, entries, scratch).divide(from, to);
-      int first = 0;
-      for (int next = 3; next <= ranges.length; next += 3) {
-        if (next == ranges.length || ranges[next + 1] - ranges[first] > PrefixSort.CACHE_ENTRIES) {
-          int[] piece = Arrays.copyOfRange(ranges, first, next);
-          pieces.add(() -> sortRanges(normalized, piece));
-          pieceEnds.add(ranges[next - 2]);
-          first = next;
-        }
-      }
-    } else {
-      new ComparisonSort(arena, order, context.pulse()).sort(entries, scratch, from, to);
-    }
-    SharedWork sorting = new SharedWork(context.idleCores(), pieces);
-    sortings.add(sorting);
-    return new IndexCursor(arena, entries, from, to, sorting, pieceEnds, copiesAt);
+    return order instanceof NormalizedOrder normalized
+        ? readByRadix(normalized, from, to, copiesAt)
+        : readByMerging(from, to, copiesAt);
   }
 
   @Override
@@ -109,6 +95,41 @@ public final class SortedIndex implements AutoCloseable {
     sortings.forEach(SharedWork::cancel);
     context.memory().free(entries);
     context.memory().free(scratch);
+  }
+
+  private RecordCursor readByRadix(
+      NormalizedOrder normalized, int from, int to, @Nullable IntUnaryOperator copiesAt) {
+    List<Runnable> pieces = new ArrayList<>();
+    List<Integer> pieceEnds = new ArrayList<>();
+    int[] ranges = new PrefixSort(arena, normalized, entries, scratch).divide(from, to);
+    int first = 0;
+    for (int next = 3; next <= ranges.length; next += 3) {
+      if (next == ranges.length || ranges[next + 1] - ranges[first] > PrefixSort.CACHE_ENTRIES) {
+        int[] piece = Arrays.copyOfRange(ranges, first, next);
+        pieces.add(() -> sortRanges(normalized, piece));
+        pieceEnds.add(ranges[next - 2]);
+        first = next;
+      }
+    }
+    SharedWork sorting = new SharedWork(context.idleCores(), pieces);
+    sortings.add(sorting);
+    return new IndexCursor(arena, entries, from, to, sorting, pieceEnds, copiesAt);
+  }
+
+  /** Each key is prepared twice: for the sort of its block, and for the merge of all blocks. */
+  private RecordCursor readByMerging(int from, int to, @Nullable IntUnaryOperator copiesAt) {
+    if (blockSort == null) {
+      blockSort = new ComparisonSort(arena, order, context.pulse());
+    }
+    SharedWork nothing = new SharedWork(IdleCores.NONE, List.of());
+    List<RecordCursor> blocks = new ArrayList<>();
+    int start = from;
+    do {
+      int end = blockSort.sortBlock(entries, scratch, start, to);
+      blocks.add(new IndexCursor(arena, entries, start, end, nothing, List.of(), copiesAt));
+      start = end;
+    } while (start < to);
+    return blocks.size() == 1 ? blocks.get(0) : new MergeCursor(blocks, order, context.pulse());
   }
 
   private void sortRanges(NormalizedOrder normalized, int[] ranges) {

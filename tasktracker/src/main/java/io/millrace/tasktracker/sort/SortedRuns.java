@@ -91,7 +91,7 @@ public final class SortedRuns {
     return switch (cursors.size()) {
       case 0 -> new RunCursor(new ArrayDeque<>(), context.pulse());
       case 1 -> cursors.get(0);
-      default -> new MergeCursor(cursors, order);
+      default -> new MergeCursor(cursors, order, context.pulse());
     };
   }
 
