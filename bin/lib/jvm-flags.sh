@@ -8,6 +8,12 @@ choose_jvm_flags() {
   jvm_flags=(--enable-native-access=ALL-UNNAMED -Dsun.misc.unsafe.memory.access=allow
     -XX:-UsePerfData)
 
+  # The optimizing compiler shares the cores with the tasks, and takes up to half of a short job's
+  # CPU time. It gets only the hottest methods, and smaller units of them.
+  jvm_flags+=(-XX:Tier4InvocationThreshold=60000 -XX:Tier4MinInvocationThreshold=6000
+    -XX:Tier4CompileThreshold=150000 -XX:Tier4BackEdgeThreshold=400000
+    -XX:InlineSmallCode=1000 -XX:FreqInlineSize=150 -XX:LoopOptsCount=5)
+
   # Shares of the machine or container. Asking for compressed pointers keeps the heap under 32 GB.
   case $decided in
     *-Xm[sx]* | *HeapSize=* | *RAMPercentage=*) ;;
