@@ -1,15 +1,12 @@
 package io.millrace.mapreduce.task;
 
-import io.millrace.hdfsio.format.Positioned;
 import io.millrace.hdfsio.format.RecordReaders;
 import java.io.IOException;
-import org.apache.hadoop.io.LongWritable;
 import org.apache.hadoop.mapreduce.InputFormat;
 import org.apache.hadoop.mapreduce.InputSplit;
 import org.apache.hadoop.mapreduce.Mapper;
 import org.apache.hadoop.mapreduce.RecordReader;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
-import org.apache.hadoop.mapreduce.lib.input.TextInputFormat;
 import org.apache.hadoop.mapreduce.lib.map.WrappedMapper;
 import org.apache.hadoop.mapreduce.task.MapContextImpl;
 
@@ -30,10 +27,10 @@ final class NewApiMap {
             ? feed.newReader(attempt.conf)
             : RecordReaders.create(format, split, attempt.context, attempt.engine.idleCores());
     progress.bytes.countSince(before);
+    progress.locateBy(format, reader);
     Emitter output;
     Mapper<Object, Object, Object, Object>.Context context;
-    try (CountingReader input =
-        new CountingReader(reader, progress, TextInputFormat.class.isInstance(format))) {
+    try (CountingReader input = new CountingReader(reader, progress)) {
       output = outputs.open();
       context =
           new WrappedMapper<Object, Object, Object, Object>()
@@ -52,18 +49,13 @@ final class NewApiMap {
     output.close(context);
   }
 
-  private static final class CountingReader extends RecordReader<Object, Object>
-      implements Positioned {
+  private static final class CountingReader extends RecordReader<Object, Object> {
     private final RecordReader<Object, Object> reader;
     private final SplitProgress progress;
-    private final boolean keysAreOffsets;
-    private long offsetOfKey = -1;
 
-    CountingReader(
-        RecordReader<Object, Object> reader, SplitProgress progress, boolean keysAreOffsets) {
+    CountingReader(RecordReader<Object, Object> reader, SplitProgress progress) {
       this.reader = reader;
       this.progress = progress;
-      this.keysAreOffsets = keysAreOffsets;
     }
 
     @Override
@@ -72,7 +64,7 @@ final class NewApiMap {
       long before = progress.beforeRead();
       reader.initialize(split, context);
       progress.bytes.countSince(before);
-      progress.attach(reader::getProgress, this);
+      progress.attach(reader::getProgress);
     }
 
     @Override
@@ -83,9 +75,7 @@ final class NewApiMap {
     @Override
     public Object getCurrentKey() throws IOException, InterruptedException {
       Object key = reader.getCurrentKey();
-      if (keysAreOffsets && key instanceof LongWritable offset) {
-        offsetOfKey = offset.get();
-      }
+      progress.noteKey(key);
       return key;
     }
 
@@ -97,11 +87,6 @@ final class NewApiMap {
     @Override
     public float getProgress() throws IOException, InterruptedException {
       return reader.getProgress();
-    }
-
-    @Override
-    public long recordOffset() {
-      return Math.max(offsetOfKey, reader instanceof Positioned twin ? twin.recordOffset() : -1);
     }
 
     @Override

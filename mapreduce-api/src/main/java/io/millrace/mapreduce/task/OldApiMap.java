@@ -1,16 +1,13 @@
 package io.millrace.mapreduce.task;
 
-import io.millrace.hdfsio.format.Positioned;
 import io.millrace.hdfsio.format.RecordReaders;
 import java.io.IOException;
-import org.apache.hadoop.io.LongWritable;
 import org.apache.hadoop.mapred.FileSplit;
 import org.apache.hadoop.mapred.InputFormat;
 import org.apache.hadoop.mapred.InputSplit;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapred.MapRunnable;
 import org.apache.hadoop.mapred.RecordReader;
-import org.apache.hadoop.mapred.TextInputFormat;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 
 /** Runs a mapper of the {@code mapred} API over a split. */
@@ -36,9 +33,9 @@ final class OldApiMap {
             ? feed.oldReader(conf)
             : RecordReaders.open(format, split, conf, attempt.reporter, attempt.engine.idleCores());
     progress.bytes.countSince(before);
-    try (CountingReader input =
-        new CountingReader(reader, progress, TextInputFormat.class.isInstance(format))) {
-      progress.attach(reader::getProgress, input);
+    progress.locateBy(format, reader);
+    try (CountingReader input = new CountingReader(reader, progress)) {
+      progress.attach(reader::getProgress);
       Emitter output = outputs.open();
       MapRunnable<Object, Object, Object, Object> runner = attempt.make(conf.getMapRunnerClass());
       runner.run(input, output, attempt.reporter);
@@ -46,25 +43,19 @@ final class OldApiMap {
     }
   }
 
-  private static final class CountingReader implements RecordReader<Object, Object>, Positioned {
+  private static final class CountingReader implements RecordReader<Object, Object> {
     private final RecordReader<Object, Object> reader;
     private final SplitProgress progress;
-    private final boolean keysAreOffsets;
-    private long offsetOfKey = -1;
 
-    CountingReader(
-        RecordReader<Object, Object> reader, SplitProgress progress, boolean keysAreOffsets) {
+    CountingReader(RecordReader<Object, Object> reader, SplitProgress progress) {
       this.reader = reader;
       this.progress = progress;
-      this.keysAreOffsets = keysAreOffsets;
     }
 
     @Override
     public synchronized boolean next(Object key, Object value) throws IOException {
       boolean found = progress.afterRead(progress.beforeRead(), reader.next(key, value));
-      if (keysAreOffsets && key instanceof LongWritable offset) {
-        offsetOfKey = offset.get();
-      }
+      progress.noteKey(key);
       return found;
     }
 
@@ -86,11 +77,6 @@ final class OldApiMap {
     @Override
     public float getProgress() throws IOException {
       return reader.getProgress();
-    }
-
-    @Override
-    public long recordOffset() {
-      return Math.max(offsetOfKey, reader instanceof Positioned twin ? twin.recordOffset() : -1);
     }
 
     @Override

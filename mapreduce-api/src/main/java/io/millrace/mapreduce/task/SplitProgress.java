@@ -5,9 +5,11 @@ import io.millrace.hdfsio.format.Positioned;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.LongWritable;
 import org.apache.hadoop.mapreduce.TaskCounter;
 import org.apache.hadoop.mapreduce.lib.input.FileInputFormatCounter;
 import org.apache.hadoop.mapreduce.lib.input.FileSplit;
+import org.apache.hadoop.mapreduce.lib.input.TextInputFormat;
 import org.jspecify.annotations.Nullable;
 
 /** Counts the records and bytes of a map's split, and knows where in it the map is. */
@@ -28,6 +30,8 @@ final class SplitProgress implements InputProgress {
   private final String description;
   private @Nullable Gauge gauge;
   private @Nullable Positioned position;
+  private boolean keysAreOffsets;
+  private long offsetOfKey = -1;
   private volatile float fraction;
   private boolean exhausted;
 
@@ -48,9 +52,22 @@ final class SplitProgress implements InputProgress {
             attempt.reporter.getCounter(FileInputFormatCounter.BYTES_READ));
   }
 
-  void attach(Gauge readerGauge, @Nullable Positioned readerPosition) {
+  void attach(Gauge readerGauge) {
     gauge = readerGauge;
-    position = readerPosition;
+  }
+
+  /** A twin knows its offset, and the keys of Hadoop's own line reader are offsets. */
+  void locateBy(Object format, Object reader) {
+    position = reader instanceof Positioned twin ? twin : null;
+    keysAreOffsets =
+        format instanceof TextInputFormat
+            || format instanceof org.apache.hadoop.mapred.TextInputFormat;
+  }
+
+  void noteKey(Object key) {
+    if (keysAreOffsets && key instanceof LongWritable offset) {
+      offsetOfKey = offset.get();
+    }
   }
 
   /** Call before each read, and pass the result to {@link #afterRead}. */
@@ -98,7 +115,7 @@ final class SplitProgress implements InputProgress {
     if (exhausted) {
       return "after the last record of " + description;
     }
-    long offset = position == null ? -1 : position.recordOffset();
+    long offset = Math.max(offsetOfKey, position == null ? -1 : position.recordOffset());
     if (offset >= 0 && file != null) {
       return "at byte offset " + offset + " of " + file;
     }

@@ -1,9 +1,9 @@
 package io.millrace.tasktracker.sort;
 
 import io.millrace.core.page.RecordCursor;
+import io.millrace.core.task.Pulse;
 import io.millrace.tasktracker.order.KeyOrder;
 import io.millrace.tasktracker.order.SortKey;
-import io.millrace.core.task.Pulse;
 import java.io.IOException;
 import java.util.List;
 
