@@ -63,7 +63,10 @@ final class JarCommand implements Command {
         return main;
       }
     } catch (ClassNotFoundException e) {
-      problem = "class " + className + " is neither in " + jar + " nor on HADOOP_CLASSPATH";
+      problem =
+          className.startsWith("-")
+              ? jar + " names no main class; give one before options such as " + className
+              : "class " + className + " is neither in " + jar + " nor on HADOOP_CLASSPATH";
     } catch (NoSuchMethodException e) {
       // Reported below, as a main that is not static is.
     }

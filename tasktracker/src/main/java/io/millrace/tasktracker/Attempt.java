@@ -31,6 +31,7 @@ final class Attempt {
   private final WorkingDirectory workingDirectory;
   private final StreamingCommands commands;
   private final Thread thread;
+  private volatile boolean decided;
   private volatile SlotLoader slotLoader;
 
   Attempt(
@@ -73,6 +74,11 @@ final class Attempt {
 
   StackTraceElement[] stack() {
     return thread.getStackTrace();
+  }
+
+  /** Whether the program has ended and its report is made. */
+  boolean isDecided() {
+    return decided;
   }
 
   void start() {
@@ -120,6 +126,7 @@ final class Attempt {
       thrown = e;
     }
     Report.Ended end = ending(thrown);
+    decided = true;
     // Threads that the program left running must find the attempt over.
     context.pulse().stop(null);
     commands.close();

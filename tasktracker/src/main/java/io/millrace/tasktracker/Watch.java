@@ -14,6 +14,7 @@ final class Watch {
   private final Attempt attempt;
   private final long timeoutMillis;
   private long aliveAt = now();
+  private boolean seenStopped;
 
   Watch(Attempt attempt) {
     this.attempt = attempt;
@@ -34,7 +35,12 @@ final class Watch {
   boolean isStuck() {
     AttemptContext context = attempt.context();
     if (context.pulse().isStopped()) {
-      return now() - aliveAt > GRACE_MILLIS;
+      if (!seenStopped) {
+        seenStopped = true;
+        aliveAt = now();
+      }
+      // Once its end is known only the engine's own cleaning up is left, however long that takes.
+      return !attempt.isDecided() && now() - aliveAt > GRACE_MILLIS;
     }
     if (context.pulse().check() || context.isWaiting()) {
       aliveAt = now();
@@ -46,7 +52,6 @@ final class Watch {
                   + " s without reading, writing or reporting progress (mapreduce.task.timeout)");
       silence.setStackTrace(attempt.stack());
       attempt.stop(silence);
-      aliveAt = now();
     }
     return false;
   }
@@ -54,7 +59,6 @@ final class Watch {
   /** Kills the attempt. A commit that has begun is safer finished than cut off. */
   void kill() {
     if (!attempt.context().mayCommit()) {
-      aliveAt = now();
       attempt.stop(null);
     }
   }

@@ -62,7 +62,13 @@ final class Report {
     StringJoiner summary = new StringJoiner(", ", "Jobs: ", "");
     counts.forEach((verdict, count) -> summary.add(count + " " + verdict.label()));
     out.println(summary.setEmptyValue("Nothing was checked: no job was submitted to Millrace"));
-    return counts.containsKey(Verdict.DIFFERENT);
+    boolean differs = counts.containsKey(Verdict.DIFFERENT);
+    if (differs) {
+      out.println(
+          "Unlike YARN and Millrace, the local runner lets tasks share static fields. A job that"
+              + " keeps state in one can differ for that reason.");
+    }
+    return differs;
   }
 
   private Path file(int index) {

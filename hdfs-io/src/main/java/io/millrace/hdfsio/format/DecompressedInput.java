@@ -142,7 +142,7 @@ final class DecompressedInput extends InputStream {
     if (cause instanceof EOFException) {
       IOException truncated =
           new EOFException(
-              cause.getMessage() + ": " + path + " is truncated at byte " + current.fileOffset);
+              cause.getMessage() + ": " + path + " is truncated at byte " + current.fileOffset + " of the compressed file");
       truncated.addSuppressed(cause);
       return truncated;
     }
