@@ -142,7 +142,12 @@ final class DecompressedInput extends InputStream {
     if (cause instanceof EOFException) {
       IOException truncated =
           new EOFException(
-              cause.getMessage() + ": " + path + " is truncated at byte " + current.fileOffset + " of the compressed file");
+              cause.getMessage()
+                  + ": "
+                  + path
+                  + " is truncated at byte "
+                  + current.fileOffset
+                  + " of the compressed file");
       truncated.addSuppressed(cause);
       return truncated;
     }
