@@ -1,6 +1,7 @@
 package io.millrace.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.Assume.assumeTrue;
 
 import io.millrace.cli.Terminal.Outcome;
 import io.millrace.cli.Terminal.Running;
@@ -54,6 +55,8 @@ public class StreamingIT {
 
   @Test
   public void pythonAndShellWithFilesArchivesAndACombinerGiveHadoopsOutput() throws Exception {
+    // The tests need only a JDK and Maven; .ci/run installs Python so that this one runs too.
+    assumeTrue(new ProcessBuilder("sh", "-c", "command -v python3").start().waitFor() == 0);
     terminal.write(
         "../map.py",
         """
