@@ -23,6 +23,7 @@ final class ClassPatch extends ClassVisitor {
           """
           java/lang/System.exit( java/lang/Runtime.exit( java/lang/Runtime.halt(
           java/lang/Runtime.addShutdownHook( java/lang/Runtime.removeShutdownHook(
+          javax/management/NotificationEmitter.addNotificationListener(
           """);
 
   /** The calls through which Streaming finds, starts and feeds its commands. */
@@ -105,7 +106,7 @@ final class ClassPatch extends ClassVisitor {
 
   /** The class whose static method of the same name stands in for this one, if any. */
   private @Nullable String substitute(String owner, String name, String descriptor) {
-    if (!owner.startsWith("java/") && !owner.startsWith("org/apache/hadoop/")) {
+    if (!owner.startsWith("java") && !owner.startsWith("org/apache/hadoop/")) {
       return null;
     }
     String method = owner + "." + name + descriptor;

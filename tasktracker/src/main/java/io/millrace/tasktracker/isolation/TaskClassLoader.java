@@ -32,6 +32,7 @@ final class TaskClassLoader extends SecureClassLoader {
   private final boolean fastPaths;
   private final Statics statics;
   private final Set<String> sharedClassesUsed = ConcurrentHashMap.newKeySet();
+  private final Set<Runnable> cleanups = ConcurrentHashMap.newKeySet();
   private final Set<Thread> shutdownHooks = ConcurrentHashMap.newKeySet();
   private volatile @Nullable IntConsumer exitListener;
   private volatile @Nullable Configuration configuration;
@@ -194,6 +195,10 @@ final class TaskClassLoader extends SecureClassLoader {
     }
   }
 
+  void onClose(Runnable cleanup) {
+    cleanups.add(cleanup);
+  }
+
   boolean removeShutdownHook(Thread hook) {
     return shutdownHooks.remove(hook);
   }
@@ -229,6 +234,7 @@ final class TaskClassLoader extends SecureClassLoader {
     shutdownHooks.clear();
     ShutdownHooks.run(this, hooks);
     closed = true;
+    cleanups.forEach(Runnable::run);
     Registries.evict(this);
   }
 }

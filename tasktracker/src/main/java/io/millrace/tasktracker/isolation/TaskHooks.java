@@ -6,6 +6,11 @@ import java.io.IOException;
 import java.lang.StackWalker.Option;
 import java.util.Optional;
 import java.util.Set;
+import javax.management.ListenerNotFoundException;
+import javax.management.NotificationEmitter;
+import javax.management.NotificationFilter;
+import javax.management.NotificationListener;
+import org.jspecify.annotations.Nullable;
 
 /** What patched job classes call. Public only so that they can. */
 @SuppressWarnings("DoNotCallSuggester") // The exits are meant to be called, and to throw.
@@ -36,6 +41,16 @@ public final class TaskHooks {
         .orElseGet(() -> runtime.removeShutdownHook(hook));
   }
 
+  /** The JVM's own emitters, such as that of low memory, would keep a job's classes for ever. */
+  public static void addNotificationListener(
+      NotificationEmitter emitter,
+      NotificationListener listener,
+      @Nullable NotificationFilter filter,
+      @Nullable Object handback) {
+    emitter.addNotificationListener(listener, filter, handback);
+    caller().ifPresent(loader -> loader.onClose(() -> removeListener(emitter, listener)));
+  }
+
   public static File getAbsoluteFile(File file) throws IOException {
     return commands().workingDirectory().resolve(file.getPath()).toFile();
   }
@@ -62,6 +77,14 @@ public final class TaskHooks {
   public static void initializerFailed(Class<?> type) {
     if (type.getClassLoader() instanceof TaskClassLoader loader) {
       loader.statics().spoil("the initializer of " + type.getName() + " failed");
+    }
+  }
+
+  private static void removeListener(NotificationEmitter emitter, NotificationListener listener) {
+    try {
+      emitter.removeNotificationListener(listener);
+    } catch (ListenerNotFoundException e) {
+      // The job has removed it itself.
     }
   }
 

@@ -46,6 +46,8 @@ public class LoaderLeakTest {
           new com.fasterxml.jackson.databind.ObjectMapper().writeValueAsString(new Bean());
           java.beans.Introspector.getBeanInfo(Key.class);
           new ObjectOutputStream(new ByteArrayOutputStream()).writeObject(new Key());
+          ((javax.management.NotificationEmitter) java.lang.management.ManagementFactory.getMemoryMXBean())
+              .addNotificationListener((notification, handback) -> {}, null, null);
           Task.class.getResource("Task.class").openStream().close();
           return ++runs;
           """);
