@@ -19,6 +19,7 @@
     <module>jobtracker</module>
     <module>cluster</module>
     <module>mapreduce-api</module>
+    <module>dataflow-api</module>
     <module>examples</module>
     <module>cli</module>
   </modules>
@@ -62,6 +63,11 @@
       <dependency>
         <groupId>io.millrace</groupId>
         <artifactId>millrace-mapreduce-api</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.millrace</groupId>
+        <artifactId>millrace-dataflow-api</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

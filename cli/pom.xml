@@ -18,6 +18,10 @@
       <groupId>io.millrace</groupId>
       <artifactId>millrace-mapreduce-api</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.millrace</groupId>
+      <artifactId>millrace-dataflow-api</artifactId>
+    </dependency>
     <!-- A job jar like any other, so not on the class path. -->
     <dependency>
       <groupId>io.millrace</groupId>

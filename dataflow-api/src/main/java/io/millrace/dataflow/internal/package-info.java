@@ -1,0 +1,2 @@
+/** The inside of the dataflow API. Nothing here or below is for users' programs. */
+package io.millrace.dataflow.internal;
