@@ -4,7 +4,7 @@ import io.millrace.core.bytes.ByteSink;
 
 /** A few serialized records on their way to an edge, small enough to stay in the cache. */
 public final class RecordBatch {
-  static final int CAPACITY = 256;
+  public static final int CAPACITY = 256;
 
   private static final int FULL_BYTES = 16 << 10;
 
@@ -44,23 +44,23 @@ public final class RecordBatch {
     size = 0;
   }
 
-  byte[] bytes() {
+  public byte[] bytes() {
     return sink.array();
   }
 
-  int start(int record) {
+  public int start(int record) {
     return starts[record];
   }
 
-  int keyLength(int record) {
+  public int keyLength(int record) {
     return keyLengths[record];
   }
 
-  int valueLength(int record) {
+  public int valueLength(int record) {
     return starts[record + 1] - starts[record] - keyLengths[record];
   }
 
-  int partition(int record) {
+  public int partition(int record) {
     return partitions[record];
   }
 }
