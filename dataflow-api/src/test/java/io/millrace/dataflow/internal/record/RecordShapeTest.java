@@ -62,7 +62,8 @@ public class RecordShapeTest {
   }
 
   @Test
-  public void aConstructorsExceptionPassesUnchanged() {
+  public void aConstructorsExceptionPassesUnchanged() throws IOException {
+    assertThat(RecordShape.of(Positive.class).make(new Fields(1))).isEqualTo(new Positive(1));
     assertThatThrownBy(() -> RecordShape.of(Positive.class).make(new Fields(0)))
         .isExactlyInstanceOf(ArithmeticException.class)
         .hasMessage("not positive");
