@@ -28,4 +28,7 @@ public interface TaskMemory extends PageAllocator {
 
   /** Takes over a page in an allocated array, and keeps it in memory or on disk. */
   PageLease store(Page page);
+
+  /** As {@link #store}, for a page that is read more than once. */
+  KeptPage keep(Page page);
 }

@@ -3,6 +3,7 @@ package io.millrace.tasktracker.memory;
 import io.millrace.core.page.Page;
 import io.millrace.core.page.PageOrigin;
 import io.millrace.core.task.AttemptStoppedException;
+import io.millrace.core.task.KeptPage;
 import io.millrace.core.task.PageLease;
 import io.millrace.core.task.Pulse;
 import io.millrace.core.task.TaskMemory;
@@ -86,10 +87,24 @@ public final class AttemptMemory implements TaskMemory, AutoCloseable {
   }
 
   @Override
-  public synchronized PageLease store(Page page) {
-    disown(page.bytes());
-    StoredPage stored = scratch.add(new PageOrigin(0, 0, 0, storedPages++), page);
-    return new Lease(stored, true, UnaryOperator.identity());
+  public PageLease store(Page page) {
+    return new Lease(takeOver(page), true, UnaryOperator.identity());
+  }
+
+  @Override
+  public KeptPage keep(Page page) {
+    StoredPage stored = takeOver(page);
+    return new KeptPage() {
+      @Override
+      public PageLease lease() {
+        return borrow(stored, UnaryOperator.identity());
+      }
+
+      @Override
+      public void drop() {
+        scratch.remove(stored);
+      }
+    };
   }
 
   /** Stops answering for an allocated array, which the budget goes on counting. */
@@ -118,6 +133,11 @@ public final class AttemptMemory implements TaskMemory, AutoCloseable {
     scratch.close();
     budget.release(held);
     held = 0;
+  }
+
+  private synchronized StoredPage takeOver(Page page) {
+    disown(page.bytes());
+    return scratch.add(new PageOrigin(0, 0, 0, storedPages++), page);
   }
 
   private void checkOpen() {

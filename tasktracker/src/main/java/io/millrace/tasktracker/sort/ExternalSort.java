@@ -55,6 +55,7 @@ public final class ExternalSort implements AutoCloseable {
     if (lastIndex != null) {
       lastIndex.close();
     }
+    runs.discard();
     arena.clear();
   }
 }

@@ -2,6 +2,7 @@ package io.millrace.tasktracker.sort;
 
 import io.millrace.core.page.RecordCursor;
 import io.millrace.core.task.PageLease;
+import io.millrace.core.task.Pulse;
 import io.millrace.core.task.TaskContext;
 import io.millrace.core.task.TaskMemory;
 import io.millrace.tasktracker.order.KeyOrder;
@@ -17,6 +18,7 @@ public final class SortedRuns {
   private final TaskContext context;
   private final KeyOrder order;
   private List<Run> runs = new ArrayList<>();
+  private List<Run> beingRead = List.of();
 
   public SortedRuns(TaskContext context, KeyOrder order) {
     this.context = context;
@@ -30,7 +32,7 @@ public final class SortedRuns {
   /** Adds a page to the latest run, or starts a run with it. */
   public void add(PageLease page) {
     if (page.startsRun()) {
-      runs.add(new Run());
+      runs.add(new Run(context.pulse()));
     }
     Run run = runs.get(runs.size() - 1);
     run.pages.add(page);
@@ -63,9 +65,20 @@ public final class SortedRuns {
         }
       }
     }
-    List<Run> last = runs;
+    beingRead = runs;
     runs = new ArrayList<>();
-    return open(last, latest);
+    return open(beingRead, latest);
+  }
+
+  /** Gives up the pages that have not been read, which ends the cursor of the latest merge. */
+  void discard() {
+    runs.addAll(beingRead);
+    for (Run run : runs) {
+      run.records.close();
+      run.pages.forEach(PageLease::release);
+    }
+    runs.clear();
+    beingRead = List.of();
   }
 
   /** How many runs from {@code first} on can be read at once; two if there are two. */
@@ -83,13 +96,13 @@ public final class SortedRuns {
   private RecordCursor open(List<Run> merged, @Nullable RecordCursor latest) {
     List<RecordCursor> cursors = new ArrayList<>();
     for (Run run : merged) {
-      cursors.add(new RunCursor(run.pages, context.pulse()));
+      cursors.add(run.records);
     }
     if (latest != null) {
       cursors.add(latest);
     }
     return switch (cursors.size()) {
-      case 0 -> new RunCursor(new ArrayDeque<>(), context.pulse());
+      case 0 -> new PageCursor(() -> null, context.pulse());
       case 1 -> cursors.get(0);
       default -> new MergeCursor(cursors, order, context.pulse());
     };
@@ -97,6 +110,11 @@ public final class SortedRuns {
 
   private static final class Run {
     final Queue<PageLease> pages = new ArrayDeque<>(4);
+    final PageCursor records;
     int largestPage;
+
+    Run(Pulse pulse) {
+      records = new PageCursor(pages::poll, pulse);
+    }
   }
 }

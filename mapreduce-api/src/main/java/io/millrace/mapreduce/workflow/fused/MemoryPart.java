@@ -1,6 +1,7 @@
 package io.millrace.mapreduce.workflow.fused;
 
 import io.millrace.core.page.Page;
+import io.millrace.core.task.KeptPage;
 import io.millrace.core.task.PageLease;
 import io.millrace.core.task.TaskMemory;
 import java.io.IOException;
@@ -44,6 +45,11 @@ record MemoryPart(TaskMemory whole, int parts, boolean countsSpills) implements 
   @Override
   public void free(long[] array) {
     whole.free(array);
+  }
+
+  @Override
+  public KeptPage keep(Page page) {
+    return whole.keep(page);
   }
 
   @Override

@@ -2,21 +2,21 @@ package io.millrace.tasktracker.sort;
 
 import io.millrace.core.page.RecordCursor;
 import io.millrace.core.task.PageLease;
+import io.millrace.core.task.PageSource;
 import io.millrace.core.task.Pulse;
 import java.io.IOException;
-import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a run of pages with one in memory at a time, and uses it up. */
-final class RunCursor extends RecordCursor {
-  private final Queue<PageLease> pages;
+/** Reads the records of pages, with one page in memory at a time. */
+public final class PageCursor extends RecordCursor implements AutoCloseable {
+  private final PageSource pages;
   private final Pulse pulse;
   private @Nullable PageLease current;
   private byte[] page = new byte[0];
   private int offset;
   private int length;
 
-  RunCursor(Queue<PageLease> pages, Pulse pulse) {
+  public PageCursor(PageSource pages, Pulse pulse) {
     this.pages = pages;
     this.pulse = pulse;
   }
@@ -30,12 +30,19 @@ final class RunCursor extends RecordCursor {
     return true;
   }
 
-  private boolean nextPage() throws IOException {
-    pulse.beat();
+  /** Lets go of the page in hand. Needless once all records have been read. */
+  @Override
+  public void close() {
     if (current != null) {
       current.release();
+      current = null;
     }
-    current = pages.poll();
+  }
+
+  private boolean nextPage() throws IOException {
+    pulse.beat();
+    close();
+    current = pages.next();
     if (current == null) {
       return false;
     }
