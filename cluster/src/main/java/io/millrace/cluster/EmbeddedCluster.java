@@ -25,7 +25,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The jobtracker and tasktracker that all jobs of this process share. */
-public final class EmbeddedCluster {
+public final class EmbeddedCluster implements Cluster {
   private static final Logger LOG = LoggerFactory.getLogger(EmbeddedCluster.class);
   private static final Duration TIME_TO_ABORT = Duration.ofSeconds(25);
 
@@ -54,11 +54,32 @@ public final class EmbeddedCluster {
     return instance;
   }
 
+  @Override
   public JobTracker jobTracker() {
     return jobTracker;
   }
 
-  /** A private local directory, which is removed when the process exits. */
+  @Override
+  public String newJobId() {
+    return JobIds.next();
+  }
+
+  @Override
+  public List<String> driverClassPath(Configuration conf) {
+    return Driver.classPath(conf);
+  }
+
+  @Override
+  public int slots(Configuration conf) {
+    return Settings.SLOTS.get(conf);
+  }
+
+  @Override
+  public long slotMemory(Configuration conf) {
+    return Settings.MEMORY.get(conf) / slots(conf);
+  }
+
+  @Override
   public synchronized Path scratch(Configuration conf) throws IOException {
     if (stopping) {
       throw new IOException("No job can start, because the process is exiting");
@@ -72,6 +93,7 @@ public final class EmbeddedCluster {
    * Starts a job. The configuration sizes the tasktracker, unless other jobs are using it, and its
    * class loader is the driver's.
    */
+  @Override
   public JobStatus submit(JobSpec job, Configuration conf)
       throws IOException, InterruptedException {
     if (job.environment().isolation() != Isolation.PROCESS) {

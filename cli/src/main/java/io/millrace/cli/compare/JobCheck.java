@@ -5,7 +5,7 @@ import io.millrace.cli.compare.records.OpenOrder;
 import io.millrace.cli.compare.records.OutputFiles;
 import io.millrace.cli.compare.records.Printable;
 import io.millrace.cli.compare.records.Verdict;
-import io.millrace.cluster.EmbeddedCluster;
+import io.millrace.cluster.Cluster;
 import io.millrace.core.tracker.JobStatus;
 import io.millrace.mapreduce.client.JobWatcher.Submission;
 import io.millrace.mapreduce.client.StagedJob;
@@ -95,7 +95,7 @@ final class JobCheck {
   }
 
   private void compare(String id, Findings findings) throws IOException, InterruptedException {
-    Counters ours = StagedJob.toHadoop(EmbeddedCluster.get().jobTracker().counters(id));
+    Counters ours = StagedJob.toHadoop(Cluster.of(conf).jobTracker().counters(id));
     CounterComparison.compare(ours, stock.counters(), findings);
     boolean text =
         Set.of(TextOutputFormat.class, org.apache.hadoop.mapred.TextOutputFormat.class)

@@ -1,5 +1,6 @@
 package io.millrace.mapreduce.client;
 
+import io.millrace.cluster.Driver;
 import io.millrace.core.graph.Environment;
 import io.millrace.core.graph.Isolation;
 import io.millrace.core.graph.JobResource;

@@ -1,5 +1,8 @@
 package io.millrace.mapreduce.client;
 
+import io.millrace.cluster.Cluster;
+import io.millrace.cluster.Driver;
+import io.millrace.cluster.ExchangeLocation;
 import io.millrace.core.bytes.ByteSink;
 import io.millrace.core.graph.Environment;
 import io.millrace.core.graph.Isolation;
@@ -10,8 +13,6 @@ import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import org.apache.hadoop.fs.FileSystem;
-import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.JobSubmissionFiles;
@@ -31,7 +32,7 @@ final class JobEnvironment {
   static Environment of(
       JobConf conf, Path staged, Credentials credentials, @Nullable String originalJar)
       throws IOException {
-    List<String> driverClassPath = Driver.classPath(conf);
+    List<String> driverClassPath = Cluster.of(conf).driverClassPath(conf);
     // Tasks use the driver's own copy if there is one, so that its classes stay compiled.
     boolean driverHasJar =
         originalJar != null && driverClassPath.contains(Driver.absolute(originalJar));
@@ -54,7 +55,7 @@ final class JobEnvironment {
         isolation == Isolation.SHARED ? List.of() : driverClassPath,
         conf.getBoolean(MRJobConfig.MAPREDUCE_JOB_USER_CLASSPATH_FIRST, false)
             || conf.getBoolean(MRJobConfig.MAPREDUCE_JOB_CLASSLOADER, false),
-        exchangeDirectory(conf, staged).toString());
+        ExchangeLocation.of(conf, conf.getUser(), staged.getName()));
   }
 
   private static JobResource jobJar(JobConf conf, Path staged, boolean onClassPath)
@@ -68,15 +69,5 @@ final class JobEnvironment {
 
   static java.nio.file.Path local(Path staged) {
     return java.nio.file.Path.of(staged.toUri().getPath());
-  }
-
-  /** Beside YARN's staging directories on the default file system, where users may write. */
-  private static Path exchangeDirectory(JobConf conf, Path staged) throws IOException {
-    FileSystem shared = FileSystem.get(conf);
-    if (shared instanceof LocalFileSystem) {
-      return new Path(staged, "exchange");
-    }
-    String root = conf.get(MRJobConfig.MR_AM_STAGING_DIR, MRJobConfig.DEFAULT_MR_AM_STAGING_DIR);
-    return shared.makeQualified(new Path(root, conf.getUser() + "/.millrace/" + staged.getName()));
   }
 }

@@ -1,5 +1,6 @@
 package io.millrace.mapreduce.client;
 
+import io.millrace.cluster.Driver;
 import io.millrace.core.tracker.JobStatus;
 import java.io.IOException;
 import java.util.List;

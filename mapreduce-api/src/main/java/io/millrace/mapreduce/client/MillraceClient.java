@@ -1,6 +1,6 @@
 package io.millrace.mapreduce.client;
 
-import io.millrace.cluster.EmbeddedCluster;
+import io.millrace.cluster.Cluster;
 import io.millrace.core.graph.Environment;
 import io.millrace.core.graph.JobSpec;
 import io.millrace.core.settings.Settings;
@@ -15,7 +15,6 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
@@ -37,18 +36,13 @@ import org.apache.hadoop.mapreduce.TaskType;
 import org.apache.hadoop.security.Credentials;
 import org.jspecify.annotations.Nullable;
 
-/** Hadoop's client protocol over the embedded cluster. Hadoop makes one for every job object. */
+/** Hadoop's client protocol over a cluster. Hadoop makes one for every job object. */
 final class MillraceClient extends FixedAnswers {
   /** How long a request for status waits for the job's end, so that the client need not sleep. */
   private static final Duration STATUS_WAIT = Duration.ofMillis(100);
 
   /** How long killing a job waits for its end, as on YARN. */
   private static final Duration KILL_WAIT = Duration.ofSeconds(10);
-
-  /** A number, as YARN's is, that differs between processes started in the same millisecond. */
-  private static final String PROCESS_ID =
-      Long.toString(
-          System.currentTimeMillis() * 10_000 + ThreadLocalRandom.current().nextInt(10_000));
 
   private static final AtomicInteger JOB_COUNT = new AtomicInteger();
   private static final AtomicInteger STAGING_COUNT = new AtomicInteger();
@@ -87,8 +81,9 @@ final class MillraceClient extends FixedAnswers {
   }
 
   @Override
-  public JobID getNewJobID() {
-    return new org.apache.hadoop.mapred.JobID(PROCESS_ID, JOB_COUNT.incrementAndGet());
+  public JobID getNewJobID() throws IOException {
+    JOB_COUNT.incrementAndGet();
+    return JobID.forName(Cluster.of(conf).newJobId());
   }
 
   @Override
@@ -130,7 +125,7 @@ final class MillraceClient extends FixedAnswers {
     JobWatcher.current().starting(new JobWatcher.Submission(id, job, staged, credentials));
     JobStatus status;
     try {
-      status = EmbeddedCluster.get().submit(plan, job);
+      status = Cluster.of(conf).submit(plan, job);
     } catch (IOException | InterruptedException | RuntimeException e) {
       JobWatcher.current().refused(id, e);
       throw e;
@@ -196,8 +191,7 @@ final class MillraceClient extends FixedAnswers {
     return events;
   }
 
-  private static boolean failedItsTask(AttemptOutcome outcome)
-      throws IOException, InterruptedException {
+  private boolean failedItsTask(AttemptOutcome outcome) throws IOException, InterruptedException {
     AttemptId attempt = outcome.attempt();
     if (outcome.result() != AttemptOutcome.Result.FAILED
         || tracker().tasks(attempt.job(), attempt.stage()).get(attempt.task()).state()
@@ -252,7 +246,7 @@ final class MillraceClient extends FixedAnswers {
     int maps = running[HadoopIds.MAP_STAGE];
     int reduces = running[HadoopIds.REDUCE_STAGE];
     // Any slot takes either kind of task. Jobs such as Hadoop's Sort size themselves from these.
-    int slots = Settings.SLOTS.get(conf);
+    int slots = Cluster.of(conf).slots(conf);
     return new ClusterMetrics(
         maps, reduces, maps, reduces, 0, 0, slots, slots, JOB_COUNT.get(), 1, 0, 0);
   }
@@ -269,10 +263,10 @@ final class MillraceClient extends FixedAnswers {
   }
 
   private Path scratch() throws IOException {
-    return new Path("file", null, EmbeddedCluster.get().scratch(conf).toString());
+    return new Path("file", null, Cluster.of(conf).scratch(conf).toString());
   }
 
-  private static JobTracker tracker() {
-    return EmbeddedCluster.get().jobTracker();
+  private JobTracker tracker() {
+    return Cluster.of(conf).jobTracker();
   }
 }

@@ -1,5 +1,6 @@
 package io.millrace.mapreduce.client;
 
+import io.millrace.cluster.Driver;
 import io.millrace.core.settings.HadoopDefaults;
 import io.millrace.hdfsio.local.FastLocalFileSystem;
 import java.io.IOException;

@@ -2,7 +2,8 @@ package io.millrace.mapreduce.client;
 
 import static java.util.Objects.requireNonNull;
 
-import io.millrace.cluster.EmbeddedCluster;
+import io.millrace.cluster.Cluster;
+import io.millrace.cluster.Driver;
 import io.millrace.core.graph.Isolation;
 import io.millrace.core.graph.JobResource;
 import io.millrace.core.graph.JobSpec;
@@ -56,7 +57,7 @@ public final class StagedJob implements AutoCloseable {
 
   /** The isolation that a job would get if it were submitted. */
   public static Isolation isolationOf(JobConf conf) throws IOException {
-    List<String> driverClassPath = Driver.classPath(conf);
+    List<String> driverClassPath = Cluster.of(conf).driverClassPath(conf);
     List<JobResource> resources = new ArrayList<>(CacheEntries.of(conf));
     for (String key : List.of("tmpfiles", "tmparchives")) {
       for (String entry : conf.getTrimmedStringCollection(key)) {
@@ -68,7 +69,7 @@ public final class StagedJob implements AutoCloseable {
       String uri = FileSystem.getLocal(conf).makeQualified(new Path(jar)).toUri().toString();
       resources.add(0, new JobResource(uri, MRJobConfig.JOB_JAR, JobResource.Kind.JOB_JAR, true));
     }
-    var directory = Files.createTempDirectory(EmbeddedCluster.get().scratch(conf), "plan-");
+    var directory = Files.createTempDirectory(Cluster.of(conf).scratch(conf), "plan-");
     try {
       return IsolationChoice.of(conf, resources, driverClassPath, directory);
     } finally {
@@ -83,7 +84,7 @@ public final class StagedJob implements AutoCloseable {
 
   /** Starts a graph that is built around this job. */
   public void submit(JobSpec graph) throws IOException, InterruptedException {
-    EmbeddedCluster.get().submit(graph, job.getConfiguration());
+    Cluster.of(job.getConfiguration()).submit(graph, job.getConfiguration());
   }
 
   public static Counters toHadoop(List<Counter> counters) {

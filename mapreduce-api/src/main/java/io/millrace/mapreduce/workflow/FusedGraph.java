@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Joiner;
 import com.google.common.collect.MapDifference;
 import com.google.common.collect.Maps;
-import io.millrace.cluster.EmbeddedCluster;
+import io.millrace.cluster.Cluster;
 import io.millrace.core.graph.Edge;
 import io.millrace.core.graph.Environment;
 import io.millrace.core.graph.FailurePolicy;
@@ -111,7 +111,7 @@ final class FusedGraph implements AutoCloseable {
       fused.add(link.fusedInput().path());
     }
     if (!fused.isEmpty()) {
-      var empty = Files.createDirectories(EmbeddedCluster.get().scratch(conf).resolve("empty"));
+      var empty = Files.createDirectories(Cluster.of(conf).scratch(conf).resolve("empty"));
       JobInput.redirect(conf, fused, new Path("file", null, empty.toString()));
     }
     parts.put(job, new Part(StagedJob.of(copy), conf));

@@ -3,7 +3,7 @@ package io.millrace.mapreduce.workflow;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Joiner;
-import io.millrace.cluster.EmbeddedCluster;
+import io.millrace.cluster.Cluster;
 import io.millrace.core.tracker.Counter;
 import io.millrace.core.tracker.JobStatus;
 import io.millrace.core.tracker.JobTracker;
@@ -31,11 +31,12 @@ final class PieceRun implements Callable<PieceRun> {
 
   private final List<WorkflowJob> jobs;
   private final boolean verbose;
-  private final JobTracker tracker = EmbeddedCluster.get().jobTracker();
+  private final JobTracker tracker;
 
   PieceRun(List<WorkflowJob> jobs, boolean verbose) {
     this.jobs = jobs;
     this.verbose = verbose;
+    tracker = Cluster.of(jobs.get(0).conf).jobTracker();
   }
 
   @Override

@@ -1,4 +1,4 @@
-package io.millrace.mapreduce.client;
+package io.millrace.cluster;
 
 import java.io.File;
 import java.net.URISyntaxException;
@@ -15,21 +15,21 @@ import org.apache.hadoop.util.RunJar;
 import org.apache.hadoop.util.StringUtils;
 
 /** The program that submits jobs: how it was started, and where its own classes are. */
-final class Driver {
+public final class Driver {
   private Driver() {}
 
-  static boolean isStartedByLauncher() {
+  public static boolean isStartedByLauncher() {
     return Boolean.getBoolean("io.millrace.launcher");
   }
 
   /** Whether {@code millrace jar} or {@code hadoop jar} started it, rather than an IDE or test. */
-  static boolean isStartedByJarCommand() {
+  public static boolean isStartedByJarCommand() {
     return isStartedByLauncher()
         || System.getProperty("sun.java.command", "").startsWith(RunJar.class.getName());
   }
 
   /** The job jar with its libraries, any {@code -libjars}, and then {@code HADOOP_CLASSPATH}. */
-  static List<String> classPath(Configuration conf) {
+  public static List<String> classPath(Configuration conf) {
     List<String> loaded = new ArrayList<>();
     ClassLoader engine = Driver.class.getClassLoader();
     for (ClassLoader loader = conf.getClassLoader();
@@ -53,7 +53,7 @@ final class Driver {
     return List.copyOf(entries);
   }
 
-  static String absolute(String path) {
+  public static String absolute(String path) {
     return Path.of(path).toAbsolutePath().normalize().toString();
   }
 
