@@ -12,7 +12,6 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import org.apache.hadoop.fs.ChecksumException;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.io.compress.CompressionCodec;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +19,12 @@ import org.jspecify.annotations.Nullable;
  * the next. The reader's thread fetches the compressed bytes for it beforehand, because a file
  * system counts bytes by thread.
  */
-final class DecompressedInput extends InputStream {
+public final class DecompressedInput extends InputStream {
+  /** Turns compressed bytes into their content. */
+  public interface Decoder {
+    InputStream open(InputStream compressed) throws IOException;
+  }
+
   private static final int BLOCK_BYTES = 256 << 10;
 
   /** Enough for a block that did not compress, and for what a codec reads ahead. */
@@ -40,13 +44,13 @@ final class DecompressedInput extends InputStream {
   /** While this is set, the two streams belong to whichever thread runs it. */
   private @Nullable FutureTask<Block> ahead;
 
-  DecompressedInput(
-      Path path, InputStream file, long fileLength, CompressionCodec codec, IdleCores cores)
+  public DecompressedInput(
+      Path path, InputStream file, long fileLength, Decoder decoder, IdleCores cores)
       throws IOException {
     this.path = path;
     this.fileLength = fileLength;
     this.compressed = new InputWindow(file, 0, fileLength);
-    this.content = codec.createInputStream(compressed);
+    this.content = decoder.open(compressed);
     this.cores = cores;
     this.current = new Block((int) Math.min(BLOCK_BYTES, likelyLength()));
   }

@@ -1,20 +1,22 @@
 package io.millrace.hdfsio.format;
 
+import io.millrace.core.bytes.Bytes;
 import java.io.IOException;
 import java.io.InputStream;
 
 /** A buffer that slides over a stream, and whose bytes a reader parses in place. */
-final class InputWindow extends InputStream {
+public final class InputWindow extends InputStream {
+  private static final long ONES = 0x0101010101010101L;
   private static final int MAX_CAPACITY = 128 << 10;
   private static final int SMALL_READ = 4 << 10;
 
   /**
    * The unread bytes run from {@link #next} to {@link #limit}. Only {@link #request} moves them.
    */
-  byte[] bytes;
+  public byte[] bytes;
 
-  int next;
-  int limit;
+  public int next;
+  public int limit;
 
   private final InputStream in;
   private final long expectedEnd;
@@ -26,7 +28,7 @@ final class InputWindow extends InputStream {
    *
    * @param expectedEnd about where the reader will stop; little more than that is read ahead
    */
-  InputWindow(InputStream in, long offset, long expectedEnd) {
+  public InputWindow(InputStream in, long offset, long expectedEnd) {
     this.in = in;
     this.start = offset;
     this.expectedEnd = expectedEnd;
@@ -34,12 +36,12 @@ final class InputWindow extends InputStream {
   }
 
   /** The offset in the stream of the next unread byte. */
-  long offset() {
+  public long offset() {
     return start + next;
   }
 
   /** Makes {@code count} unread bytes available, unless the stream ends first. */
-  boolean request(int count) throws IOException {
+  public boolean request(int count) throws IOException {
     return limit - next >= count || refill(count);
   }
 
@@ -65,6 +67,24 @@ final class InputWindow extends InputStream {
       limit += read;
     }
     return true;
+  }
+
+  /** The index of the first CR or LF from this index on, or {@link #limit}. */
+  public int findBreak(int from) {
+    int i = from;
+    for (; i <= limit - Long.BYTES; i += Long.BYTES) {
+      long word = Bytes.getLittleEndianLong(bytes, i);
+      // A byte that equals the one sought becomes zero, and only the first zero starts a borrow.
+      long borrows = ((word ^ (ONES * '\n')) - ONES) | ((word ^ (ONES * '\r')) - ONES);
+      long found = borrows & ~word & (ONES << 7);
+      if (found != 0) {
+        return i + (Long.numberOfTrailingZeros(found) >>> 3);
+      }
+    }
+    while (i < limit && bytes[i] != '\n' && bytes[i] != '\r') {
+      i++;
+    }
+    return i;
   }
 
   @Override

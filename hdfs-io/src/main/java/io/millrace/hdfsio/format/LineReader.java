@@ -3,7 +3,6 @@ package io.millrace.hdfsio.format;
 import static org.apache.hadoop.fs.Options.OpenFileOptions.FS_OPTION_OPENFILE_SPLIT_END;
 import static org.apache.hadoop.fs.Options.OpenFileOptions.FS_OPTION_OPENFILE_SPLIT_START;
 
-import io.millrace.core.bytes.Bytes;
 import io.millrace.core.task.IdleCores;
 import io.millrace.hdfsio.local.FastLocalFileSystem;
 import java.io.IOException;
@@ -29,7 +28,6 @@ import org.jspecify.annotations.Nullable;
  * has every later line that starts no later than its end.
  */
 final class LineReader extends SplitReader<LongWritable, Text> {
-  private static final long ONES = 0x0101010101010101L;
   private static final byte[] BYTE_ORDER_MARK = {(byte) 0xef, (byte) 0xbb, (byte) 0xbf};
 
   private final InputWindow window;
@@ -73,7 +71,8 @@ final class LineReader extends SplitReader<LongWritable, Text> {
         file.seek(split.getStart());
         return new LineReader(new InputWindow(file, split.getStart(), end), end, null);
       }
-      DecompressedInput text = new DecompressedInput(path, file, end, codec, cores);
+      DecompressedInput text =
+          new DecompressedInput(path, file, end, codec::createInputStream, cores);
       return new LineReader(new InputWindow(text, 0, text.likelyLength()), Long.MAX_VALUE, text);
     } catch (IOException | RuntimeException | Error e) {
       IOUtils.closeStream(file);
@@ -118,7 +117,7 @@ final class LineReader extends SplitReader<LongWritable, Text> {
     offset.set(position);
     byte[] bytes = window.bytes;
     int from = window.next;
-    int stop = findBreak(bytes, from, window.limit);
+    int stop = window.findBreak(from);
     if (stop < window.limit - 1) {
       line.set(bytes, from, stop - from);
       window.next = stop + (bytes[stop] == '\r' && bytes[stop + 1] == '\n' ? 2 : 1);
@@ -134,7 +133,7 @@ final class LineReader extends SplitReader<LongWritable, Text> {
   private void readAcrossBuffers(@Nullable Text line) throws IOException {
     long lineStart = window.offset();
     while (window.request(1)) {
-      int stop = findBreak(window.bytes, window.next, window.limit);
+      int stop = window.findBreak(window.next);
       if (window.offset() - lineStart + stop - window.next >= Integer.MAX_VALUE) {
         throw new IOException("Too many bytes before newline: 2 GB from offset " + lineStart);
       }
@@ -159,24 +158,6 @@ final class LineReader extends SplitReader<LongWritable, Text> {
     }
     line.set(line.getBytes(), size, line.getLength() - size);
     return size;
-  }
-
-  /** The index of the first CR or LF, or {@code limit}. */
-  private static int findBreak(byte[] bytes, int from, int limit) {
-    int i = from;
-    for (; i <= limit - Long.BYTES; i += Long.BYTES) {
-      long word = Bytes.getLittleEndianLong(bytes, i);
-      // A byte that equals the one sought becomes zero, and only the first zero starts a borrow.
-      long borrows = ((word ^ (ONES * '\n')) - ONES) | ((word ^ (ONES * '\r')) - ONES);
-      long found = borrows & ~word & (ONES << 7);
-      if (found != 0) {
-        return i + (Long.numberOfTrailingZeros(found) >>> 3);
-      }
-    }
-    while (i < limit && bytes[i] != '\n' && bytes[i] != '\r') {
-      i++;
-    }
-    return i;
   }
 
   @Override

@@ -70,6 +70,12 @@ public final class FastLocalFileSystem extends LocalFileSystem {
     return raw.exists(path);
   }
 
+  /** Hadoop's takes a colon in the name for the end of a scheme. */
+  @Override
+  public Path getChecksumFile(Path file) {
+    return new Path(file.getParent(), "./." + file.getName() + ".crc");
+  }
+
   @Override
   public void setWriteChecksum(boolean writeChecksum) {
     super.setWriteChecksum(writeChecksum);
