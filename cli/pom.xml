@@ -136,7 +136,6 @@
       <!-- The one jar to add to an existing Hadoop: the engine, and what it needs that Hadoop lacks. -->
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
-        <version>3.6.1</version>
         <executions>
           <execution>
             <id>single-jar</id>

@@ -1,5 +1,6 @@
 package io.millrace.cli;
 
+import io.millrace.core.settings.EngineLibrary;
 import java.io.File;
 import java.io.IOException;
 import java.net.URL;
@@ -17,8 +18,6 @@ import org.jspecify.annotations.Nullable;
  * a Hadoop installation lacks, and only Millrace brings, come after the job's.
  */
 final class DriverClassLoader extends URLClassLoader {
-  private static final List<String> MILLRACE_LIBRARIES =
-      List.of("net.jpountz.", "org.objectweb.asm.", "picocli.");
   private static final String CLASS_SUFFIX = ".class";
 
   static {
@@ -54,22 +53,14 @@ final class DriverClassLoader extends URLClassLoader {
 
   @Override
   protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
-    if (isMillraceLibrary(name) && findResource(name.replace('.', '/') + CLASS_SUFFIX) != null) {
+    String file = name.replace('.', '/') + CLASS_SUFFIX;
+    if (EngineLibrary.anyHolds(file) && findResource(file) != null) {
       synchronized (getClassLoadingLock(name)) {
         Class<?> loaded = findLoadedClass(name);
         return loaded != null ? loaded : findClass(name);
       }
     }
     return super.loadClass(name, resolve);
-  }
-
-  private static boolean isMillraceLibrary(String className) {
-    for (String prefix : MILLRACE_LIBRARIES) {
-      if (className.startsWith(prefix)) {
-        return true;
-      }
-    }
-    return false;
   }
 
   /** Hadoop unpacks the whole jar, so there are drivers that open their resources as files. */

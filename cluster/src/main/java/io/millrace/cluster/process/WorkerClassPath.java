@@ -1,5 +1,6 @@
 package io.millrace.cluster.process;
 
+import io.millrace.core.settings.EngineLibrary;
 import java.io.File;
 import java.io.IOException;
 import java.net.URL;
@@ -8,7 +9,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.apache.commons.io.FileUtils;
 import org.apache.hadoop.util.StringUtils;
@@ -18,14 +18,6 @@ import org.jspecify.annotations.Nullable;
  * Orders a worker's class path. Where it can, it starts as the driver's class-data archive does.
  */
 final class WorkerClassPath {
-  /** Libraries that Millrace has and Hadoop lacks: the start of the jar's name, and one class. */
-  private static final Map<String, String> ENGINE_LIBRARIES =
-      Map.of(
-          "lz4-java", "net/jpountz/lz4/LZ4Factory.class",
-          "asm-", "org/objectweb/asm/ClassReader.class",
-          "picocli", "picocli/CommandLine.class",
-          "parquet-", "org/apache/parquet/hadoop/ParquetReader.class");
-
   private WorkerClassPath() {}
 
   /** The driver's own, which has Millrace and Hadoop. */
@@ -76,11 +68,7 @@ final class WorkerClassPath {
   }
 
   private static boolean isShadowing(String engineEntry, URLClassLoader job) {
-    for (Map.Entry<String, String> library : ENGINE_LIBRARIES.entrySet()) {
-      if (new File(engineEntry).getName().startsWith(library.getKey())) {
-        return job.findResource(library.getValue()) != null;
-      }
-    }
-    return false;
+    EngineLibrary library = EngineLibrary.inJar(new File(engineEntry).getName());
+    return library != null && job.findResource(library.mainClassFile()) != null;
   }
 }

@@ -1,5 +1,6 @@
 package io.millrace.tasktracker.isolation;
 
+import io.millrace.core.settings.EngineLibrary;
 import java.io.File;
 import java.io.IOException;
 import java.net.URI;
@@ -20,14 +21,6 @@ final class SharedClassPath {
 
   private static final NameList LOGGING =
       new NameList("org/slf4j/ org/apache/log4j/ org/apache/commons/logging/");
-
-  /** Libraries that Millrace brings and a Hadoop task would not find. */
-  private static final NameList ENGINE_LIBRARIES =
-      new NameList(
-          """
-          net/jpountz/ org/objectweb/asm/ picocli/ org/jspecify/
-          org/apache/parquet/ shaded/parquet/ io/millrace/examples/
-          """);
 
   /** Other jars named {@code hadoop-*} are tools and connectors, which a job may bring itself. */
   private static final NameList HADOOP_JARS =
@@ -89,7 +82,7 @@ final class SharedClassPath {
 
   /** Whether a class file or resource that the job has comes from the JVM's class path instead. */
   boolean wins(String name) {
-    URL shared = ENGINE_LIBRARIES.matches(name) ? null : LOADER.getResource(name);
+    URL shared = EngineLibrary.anyHolds(name) ? null : LOADER.getResource(name);
     return shared != null && wins(name, shared);
   }
 
@@ -107,7 +100,7 @@ final class SharedClassPath {
     }
     return !userClassesFirst
         && !userOnly.contains(entry)
-        && !ENGINE_LIBRARIES.matches(name)
+        && !EngineLibrary.anyHolds(name)
         && !holdsJobs(entry)
         && !(isClass && shared.getProtocol().equals("file"));
   }
@@ -122,7 +115,7 @@ final class SharedClassPath {
     if (LOGGING.matches(name)) {
       return true;
     }
-    boolean engine = name.startsWith("io/millrace/") && !ENGINE_LIBRARIES.matches(name);
+    boolean engine = name.startsWith("io/millrace/") && !EngineLibrary.anyHolds(name);
     return (engine || name.startsWith("org/apache/hadoop/")) && !holdsJobs(entry);
   }
 
