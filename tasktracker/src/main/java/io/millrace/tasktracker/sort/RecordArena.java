@@ -8,6 +8,8 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.NoSuchElementException;
+import java.util.PrimitiveIterator;
 
 /**
  * Records held in memory, each known by an int address of page and offset. As unsigned numbers,
@@ -53,6 +55,16 @@ public final class RecordArena {
 
   public int records() {
     return records;
+  }
+
+  /** The memory that the pages take. */
+  public long bytes() {
+    return bytes;
+  }
+
+  /** The address of each record, in the order in which they were added. */
+  public PrimitiveIterator.OfInt addresses() {
+    return new Addresses();
   }
 
   /** Whether the records and their index reach {@code limit} bytes, or addresses run short. */
@@ -138,5 +150,35 @@ public final class RecordArena {
     bytes += page.length;
     tailOffset = 0;
     tailLimit = 0;
+  }
+
+  private final class Addresses implements PrimitiveIterator.OfInt {
+    private int remaining = records;
+    private int page = -1;
+    private int remainingInPage;
+    private int offset;
+
+    @Override
+    public boolean hasNext() {
+      return remaining > 0;
+    }
+
+    @Override
+    public int nextInt() {
+      if (!hasNext()) {
+        throw new NoSuchElementException();
+      }
+      if (remainingInPage == 0) {
+        remainingInPage = recordCounts[++page];
+        offset = 0;
+      }
+      remaining--;
+      remainingInPage--;
+      byte[] held = pages[page];
+      int record = offset + noteSize;
+      int key = Records.keyOffset(held, record);
+      offset = key + Records.keyLength(held, record) + Records.valueLength(held, record);
+      return address(page, record);
+    }
   }
 }

@@ -1,0 +1,9 @@
+package io.millrace.dataflow.internal.step;
+
+/** A step that holds records. */
+public interface MemoryStep extends Step {
+  @Override
+  default boolean usesMemory() {
+    return true;
+  }
+}
