@@ -5,7 +5,6 @@ import static io.millrace.cluster.ScriptedJobs.send;
 import static io.millrace.cluster.ScriptedJobs.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.millrace.core.graph.Edge;
 import io.millrace.core.graph.Storage;
 import io.millrace.core.task.PageSink;
 import io.millrace.core.task.PageSource;
@@ -43,7 +42,7 @@ public class ExchangeTest {
     jobs.addStage(
         1,
         task -> {
-          PageSource source = task.input(0);
+          PageSource source = task.input(0, 0);
           events.add(text(source.next()));
           firstPageRead.countDown();
           events.addAll(receive(source));
@@ -62,7 +61,7 @@ public class ExchangeTest {
           JobStatus status = jobs.jobTracker.jobs().get(0);
           events.add("consumers launched: " + status.stages().get(1).launched());
         });
-    jobs.addStage(1, task -> events.addAll(receive(task.input(0))));
+    jobs.addStage(1, task -> events.addAll(receive(task.input(0, 0))));
     run(Storage.MATERIALIZED);
     assertThat(events)
         .containsExactly("consumers launched: 0", "consumers launched: 0", "page", "page");
@@ -83,7 +82,7 @@ public class ExchangeTest {
     jobs.addStage(
         1,
         task -> {
-          PageSource source = task.input(0);
+          PageSource source = task.input(0, 0);
           String first = text(source.next());
           firstPageRead.countDown();
           events.add(first + ", " + receive(source));
@@ -121,7 +120,7 @@ public class ExchangeTest {
             damageFilesIn(directory);
           }
           try {
-            assertThat(receive(task.input(0))).isEqualTo(Collections.nCopies(30, "page"));
+            assertThat(receive(task.input(0, 0))).isEqualTo(Collections.nCopies(30, "page"));
             events.add("complete");
           } catch (IOException e) {
             events.add("swallowed");
@@ -144,7 +143,8 @@ public class ExchangeTest {
   }
 
   private JobStatus run(Storage storage) throws Exception {
-    jobs.submit(new Edge(0, 1, Edge.Routing.PARTITIONED, storage));
+    jobs.partition(0, 1, storage);
+ jobs.submit();
     return jobs.awaitEnd(State.SUCCEEDED);
   }
 }

@@ -2,11 +2,9 @@ package io.millrace.cluster;
 
 import static io.millrace.cluster.ScriptedJobs.receive;
 import static io.millrace.cluster.ScriptedJobs.send;
-import static io.millrace.core.graph.Edge.Routing.BROADCAST;
-import static io.millrace.core.graph.Edge.Routing.PARTITIONED;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.millrace.core.graph.Edge;
+import io.millrace.core.graph.Slice;
 import io.millrace.core.graph.Storage;
 import io.millrace.core.task.PageSink;
 import io.millrace.core.task.TaskContext;
@@ -59,7 +57,9 @@ public class GraphsTest {
   @Test
   public void aChainDeliversInTheOrderOfItsProducers() throws Exception {
     relayStages(2, 3, 1);
-    jobs.submit(edge(0, 1), edge(1, 2));
+    jobs.partition(0, 1, storage);
+jobs.partition(1, 2, storage);
+jobs.submit();
     jobs.awaitEnd(State.SUCCEEDED);
     assertThat(received.get("c0")).containsExactly("a0b0", "a1b0", "a0b1", "a1b1", "a0b2", "a1b2");
   }
@@ -74,7 +74,11 @@ public class GraphsTest {
             assertThat(task.attempt().number()).isPositive();
           });
     }
-    jobs.submit(edge(0, 1), edge(0, 2), edge(1, 3), edge(2, 3));
+    jobs.partition(0, 1, storage);
+jobs.partition(0, 2, storage);
+jobs.partition(1, 3, storage);
+jobs.partition(2, 3, storage);
+jobs.submit();
     jobs.awaitEnd(State.SUCCEEDED);
     assertThat(received.get("d0"))
         .containsExactly("a0b0", "a1b0", "a0c0", "a1c0", "a0c1", "a1c1")
@@ -84,7 +88,9 @@ public class GraphsTest {
   @Test
   public void aBroadcastReachesEveryConsumerBesideItsOwnPartition() throws Exception {
     relayStages(20, 1, 3);
-    jobs.submit(new Edge(0, 2, BROADCAST, storage), edge(1, 2));
+    jobs.broadcast(0, 2, storage);
+ jobs.partition(1, 2, storage);
+jobs.submit();
     jobs.awaitEnd(State.SUCCEEDED);
     for (String consumer : List.of("c0", "c1", "c2")) {
       assertThat(received.get(consumer)).hasSize(21).startsWith("a0", "a1").endsWith("a19", "b0");
@@ -96,7 +102,11 @@ public class GraphsTest {
     relayStages(0, 2);
     jobs.addStage(2, task -> {});
     relayStages(1);
-    jobs.submit(edge(0, 1), edge(1, 2), edge(2, 3), edge(1, 3));
+    jobs.partition(0, 1, storage);
+jobs.partition(1, 2, storage);
+jobs.partition(2, 3, storage);
+jobs.partition(1, 3, storage);
+jobs.submit();
     jobs.awaitEnd(State.SUCCEEDED);
     assertThat(received.get("b0")).isEmpty();
     assertThat(received.get("d0")).isEmpty();
@@ -111,7 +121,8 @@ public class GraphsTest {
           hoard(task);
           throw new IOException("out of luck");
         });
-    jobs.submit(edge(0, 1));
+    jobs.partition(0, 1, storage);
+jobs.submit();
     assertThat(jobs.awaitEnd(State.FAILED).failure()).contains("out of luck");
   }
 
@@ -126,20 +137,17 @@ public class GraphsTest {
           holding.countDown();
           new CountDownLatch(1).await();
         });
-    jobs.submit(edge(0, 1));
+    jobs.partition(0, 1, storage);
+jobs.submit();
     holding.await();
     jobs.jobTracker.kill(ScriptedJobs.JOB, "enough");
     assertThat(jobs.awaitEnd(State.KILLED).failure()).contains("enough");
   }
 
   private static void hoard(TaskContext task) throws IOException {
-    task.input(0).next().pin();
+    task.input(0, task.attempt().task()).next().pin();
     task.memory().allocate(5000);
     task.memory().allocateLongs(600);
-  }
-
-  private Edge edge(int producer, int consumer) {
-    return new Edge(producer, consumer, PARTITIONED, storage);
   }
 
   private void relayStages(int... tasks) {
@@ -155,11 +163,12 @@ public class GraphsTest {
     List<Integer> inputs = task.job().graph().edgesInto(stage);
     List<String> texts = new ArrayList<>(inputs.isEmpty() ? List.of("") : List.of());
     for (int edge : inputs) {
-      texts.addAll(receive(task.input(edge)));
+      Slice slice = task.job().graph().edges().get(edge).slices().get(task.attempt().task());
+ texts.addAll(receive(task.input(edge, slice.firstPartition())));
     }
     received.put(name, texts);
-    for (int edge : task.job().graph().edgesOutOf(stage)) {
-      PageSink sink = task.output(edge);
+    for (int output : task.job().graph().outputsOf(stage)) {
+      PageSink sink = task.output(output);
       for (String text : texts) {
         for (int partition = 0; partition < sink.partitions(); partition++) {
           send(task, sink, partition, text + name);

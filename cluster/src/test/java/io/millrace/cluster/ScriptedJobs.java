@@ -3,6 +3,8 @@ package io.millrace.cluster;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.millrace.core.graph.Storage;
+import io.millrace.core.graph.Output;
 import io.millrace.core.graph.Edge;
 import io.millrace.core.graph.Environment;
 import io.millrace.core.graph.FailurePolicy;
@@ -46,6 +48,8 @@ public final class ScriptedJobs extends TemporaryFolder {
   private final List<MemoryBudget> budgets = new ArrayList<>();
   private final List<Path> scratches = new ArrayList<>();
   private final List<Stage> stages = new ArrayList<>();
+ private final List<Output> outputs = new ArrayList<>();
+ private final List<Edge> edges = new ArrayList<>();
 
   @Override
   protected void after() {
@@ -83,7 +87,26 @@ public final class ScriptedJobs extends TemporaryFolder {
             FailurePolicy.DEFAULT));
   }
 
-  void submit(Edge... edges) throws Exception {
+  /** Joins two stages by an output of their own, with a partition for each consumer. */
+  void partition(int producer, int consumer, Storage storage) {
+    edges.add(Edge.partitioned(outputs.size(), tasks(producer), consumer, tasks(consumer)));
+    outputs.add(new Output(producer, tasks(consumer), storage));
+  }
+
+  void broadcast(int producer, int consumer, Storage storage) {
+    edges.add(Edge.broadcast(outputs.size(), tasks(producer), consumer, tasks(consumer)));
+    outputs.add(new Output(producer, 1, storage));
+  }
+
+  private int tasks(int stage) {
+    return stages.get(stage).tasks().size();
+  }
+
+  void submit() throws Exception {
+    submit(new StageGraph(stages, outputs, edges), false);
+  }
+
+  void submit(StageGraph graph, boolean growing) throws Exception {
     Environment environment =
         new Environment(
             System.getProperty("user.name"),
@@ -98,11 +121,11 @@ public final class ScriptedJobs extends TemporaryFolder {
         new JobSpec(
             JOB,
             JOB,
-            new StageGraph(stages, List.of(edges)),
+            graph,
             Program.of(Scripted.class, Payload.EMPTY),
             environment,
             List.of(),
-            Integer.MAX_VALUE));
+            Integer.MAX_VALUE, growing));
   }
 
   /** However the job ends, all its memory and files must have been given back. */

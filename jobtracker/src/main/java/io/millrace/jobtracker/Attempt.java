@@ -16,8 +16,11 @@ final class Attempt {
   /** The latest word from the attempt; once it has succeeded, the final one. */
   Report.Progress progress;
 
-  /** The {@link StageRun#inputVersion} that it reads. */
+  /** The {@link Task#inputVersion} that it reads. */
   int inputVersion;
+
+  /** How many attempts its stage had launched before it. */
+  int ordinal;
 
   boolean holdsCommit;
 

@@ -24,6 +24,10 @@ final class AttemptCounts {
     }
   }
 
+  int launched() {
+ return launched;
+ }
+
   void ended(AttemptOutcome outcome) {
     running--;
     slotMillis += outcome.runMillis();

@@ -2,9 +2,10 @@ package io.millrace.jobtracker;
 
 import static java.util.Objects.requireNonNull;
 
-import io.millrace.core.graph.Edge;
+import java.util.TreeSet;
+import java.util.NavigableSet;
+import io.millrace.core.tracker.Command;
 import io.millrace.core.graph.JobSpec;
-import io.millrace.core.graph.Stage;
 import io.millrace.core.tracker.AttemptId;
 import io.millrace.core.tracker.AttemptOutcome;
 import io.millrace.core.tracker.Report;
@@ -21,52 +22,45 @@ final class GraphRun {
   /** How many more times than it may fail a task is run again because consumers cannot read it. */
   static final int EXTRA_OUTPUT_LOSSES = 3;
 
-  final List<StageRun> stages = new ArrayList<>();
+  final StageTable stages;
   final JobLog log = new JobLog();
-  private final Lineage lineage = new Lineage(stages, log);
+  final Demand demand;
+  private final Lineage lineage = new Lineage(log);
+  private final Retention retention;
   private final LongSupplier clock;
 
   GraphRun(JobSpec job, WorkerPool pool, LongSupplier clock, Effects effects) {
     this.clock = clock;
-    for (Stage stage : job.graph().stages()) {
-      stages.add(new StageRun(job.id(), stages.size(), stage, pool, effects));
-    }
-    int index = 0;
-    for (Edge edge : job.graph().edges()) {
-      EdgeRun run =
-          new EdgeRun(
-              index++, stages.get(edge.producer()), stages.get(edge.consumer()), edge.storage());
-      run.producer.outputs.add(run);
-      run.consumer.inputs.add(run);
-    }
+    stages = new StageTable(job, pool, effects);
+    demand = new Demand(stages, lineage, log);
+    retention = new Retention(stages);
+    stages.add(job.graph().asExtension());
   }
 
-  boolean isFinished() {
-    for (StageRun stage : stages) {
-      if (!stage.isFinished()) {
-        return false;
-      }
-    }
-    return true;
+  /** Whether no task runs or has yet to, once settled. */
+  boolean isIdle() {
+    return stages.open.isEmpty();
   }
 
-  /** Draws the consequences of an event, and returns the edges to release. */
-  List<EdgeRun> settle() {
-    lineage.recomputeMissingInput();
+  /** Draws the consequences of an event, and returns what to tell all the job's workers. */
+  List<Command> settle() {
+    NavigableSet<StageRun> changed = new TreeSet<>();
+    demand.settle(changed);
     if (log.failure() != null) {
       return List.of();
     }
-    for (StageRun stage : stages) {
+    for (StageRun stage : stages.open) {
       stage.grantCommits();
     }
-    return lineage.releaseEdges();
+    demand.settle(changed);
+    return retention.settle(changed);
   }
 
   void attemptEnded(Attempt attempt, Report.Ended report) {
     Attempt.Stop stop = attempt.stop();
     if (report instanceof Report.Succeeded success) {
       succeeded(attempt, success);
-    } else if (report instanceof Report.Failed failure && failure.fatal()) {
+    } else if (report instanceof Report.Failed failure && failure.fatal() && matters(attempt)) {
       failed(attempt, failure.diagnostics(), true);
     } else if (report instanceof Report.Failed failure
         && (stop == null || stop.charge() != Attempt.Charge.NEVER)) {
@@ -80,6 +74,11 @@ final class GraphRun {
     }
   }
 
+  /** Nothing that befalls a released task that nobody needs can fail the job. */
+  private boolean matters(Attempt attempt) {
+    return stageOf(attempt).hold.held || stageOf(attempt).taskOf(attempt).needed;
+  }
+
   /** The attempt's worker is gone. */
   void attemptLost(Attempt attempt, String cause) {
     stageOf(attempt).taskOf(attempt).mayHaveCommitted |= attempt.holdsCommit;
@@ -87,24 +86,20 @@ final class GraphRun {
   }
 
   void workerLost(LiveWorker worker) {
-    for (StageRun stage : stages) {
-      stage.sites.workerLost(worker);
+    for (StageRun stage : stages.known()) {
+ stage.sites.workerLost(worker);
+ demand.pagesLost(stage);
       stage.feed.unsubscribe(worker);
     }
   }
 
   void kill(Attempt attempt, String reason, Attempt.Charge charge) {
-    // A commit may complete in spite of the kill, and then it has to count.
-    if (!attempt.holdsCommit) {
-      withdrawIfRunning(attempt, reason);
-    }
-    attempt.kill(reason, charge);
+    lineage.kill(stageOf(attempt), attempt, reason, charge);
   }
 
   /** Kills consumers before their producers, so that none sees its input break off. */
   void killAll(String reason) {
-    for (int i = stages.size() - 1; i >= 0; i--) {
-      StageRun stage = stages.get(i);
+    for (StageRun stage : stages.open.descendingSet()) {
       for (Attempt attempt : new ArrayList<>(stage.running)) {
         attempt.kill(reason, Attempt.Charge.NEVER);
         stage.withdraw(attempt);
@@ -114,11 +109,10 @@ final class GraphRun {
 
   /** Kills a consumer whose producers still run, and says whether there was one. */
   boolean yieldSlot() {
-    for (int i = stages.size() - 1; i >= 0; i--) {
-      StageRun stage = stages.get(i);
-      if (!stage.running.isEmpty() && stage.readiness() == Readiness.EARLY) {
+    for (StageRun stage : stages.open.descendingSet()) {
+      if (!stage.runningEarly.isEmpty()) {
         kill(
-            stage.running.iterator().next(),
+            stage.runningEarly.iterator().next(),
             "It gave its slot to a task that need not wait for input",
             Attempt.Charge.NEVER);
         return true;
@@ -132,20 +126,22 @@ final class GraphRun {
     Task task = stage.taskOf(attempt);
     if (attempt.holdsCommit) {
       task.mayHaveCommitted = true;
-      stage.committed = task;
+      for (Span span : task.sources) {
+ span.committed = task;
+}
     }
     if (!stage.running.contains(attempt)) {
       Attempt.Stop stop = requireNonNull(attempt.stop());
-      if (attempt.holdsCommit && attempt.inputVersion != stage.inputVersion) {
+      if (attempt.holdsCommit && stage.hold.held && attempt.inputVersion != task.inputVersion()) {
         lineage.failIrrevocable(stage, task, stop.reason());
       }
       stopped(attempt, stop);
-    } else if (stage.readiness() != Readiness.READY) {
+    } else if (task.readiness() != Readiness.READY) {
       failed(attempt, "It reported success before its producers had finished", true);
     } else {
       attempt.progress =
           new Report.Progress(attempt.id, 1, report.status(), List.copyOf(report.counters()));
-      stage.succeed(attempt, clock.getAsLong());
+      stage.succeed(attempt, report.result(), clock.getAsLong());
       log.ended(stage, attempt, AttemptOutcome.Result.SUCCEEDED, "", clock.getAsLong());
     }
   }
@@ -157,9 +153,15 @@ final class GraphRun {
       failed(reader, report.diagnostics(), false);
       return;
     }
-    killed(reader, report.diagnostics());
     StageRun stage = stageOf(source);
     Task task = stage.taskOf(source);
+    if (stage.hold.severed) {
+      String loss = "The materialized output of " + stage.describe(task)
+              + " is unreadable, and cannot be computed again because its input is no longer kept. ";
+      failed(reader, loss + report.diagnostics(), false);
+      return;
+    }
+    killed(reader, report.diagnostics());
     if (++task.outputLosses - EXTRA_OUTPUT_LOSSES > stage.policy.maxAttempts()) {
       log.failJob(
           "The output of "
@@ -180,9 +182,9 @@ final class GraphRun {
   }
 
   private static @Nullable Attempt standingProducer(StageRun reader, AttemptId id) {
-    for (EdgeRun edge : reader.inputs) {
-      List<Task> tasks = edge.producer.tasks;
-      if (edge.producer.index == id.stage() && id.task() >= 0 && id.task() < tasks.size()) {
+    for (OutputRun input : reader.inputs) {
+ List<Task> tasks = input.producer.tasks;
+ if (input.producer.index == id.stage() && id.task() >= 0 && id.task() < tasks.size()) {
         Attempt current = tasks.get(id.task()).current();
         return current != null && current.id.equals(id) ? current : null;
       }
@@ -220,7 +222,7 @@ final class GraphRun {
     withdrawIfRunning(attempt, "It failed");
     task.failures.add(diagnostics);
     int failures = task.failures.size();
-    if (!fatal && failures < stage.policy.maxAttempts()) {
+    if (!matters(attempt) || (!fatal && failures < stage.policy.maxAttempts())) {
       stage.requeue(task);
     } else if (!stage.giveUp(attempt, clock.getAsLong()) || fatal) {
       String how =

@@ -1,5 +1,6 @@
 package io.millrace.jobtracker;
 
+import io.millrace.core.tracker.Counter;
 import io.millrace.core.graph.JobSpec;
 import io.millrace.core.graph.Payload;
 import io.millrace.core.tracker.AttemptId;
@@ -32,6 +33,11 @@ final class Job implements JobView {
   final WorkerPool pool;
   final GraphRun graph;
   final JobFootprint footprint = new JobFootprint(this);
+  final Growth growth;
+
+  /** The directories that no other live job may write. */
+  List<String> outputs;
+
   private final LongSupplier clock;
   private final long startMillis;
   private Phase phase = Phase.SETUP;
@@ -46,21 +52,24 @@ final class Job implements JobView {
     this.pool = pool;
     this.clock = clock;
     this.graph = new GraphRun(spec, pool, clock, effects);
-    this.startMillis = clock.getAsLong();
+    this.growth = new Growth(graph, footprint);
+ this.outputs = spec.outputs();
+ this.startMillis = clock.getAsLong();
   }
 
   /** Moves on as far as the last event allows. Launches nothing. */
   void advance() {
     if (phase == Phase.STAGES) {
-      for (EdgeRun edge : graph.settle()) {
-        footprint.broadcast(new Command.ReleaseEdge(spec.id(), edge.index));
-      }
-      String cause = graph.log.failure();
+      for (Command command : graph.settle()) {
+ footprint.broadcast(command);
+}
+String cause = graph.log.failure();
       if (cause != null) {
         stop(JobStatus.State.FAILED, cause);
-      } else if (graph.isFinished()) {
-        phase = Phase.COMMIT;
-      }
+      } else {
+ growth.answerWaits();
+ phase = graph.isIdle() && !growth.mayGrow() ? Phase.COMMIT : phase;
+}
     }
     if (phase == Phase.STOPPING && footprint.isIdle()) {
       if (setupStarted) {
@@ -84,8 +93,8 @@ final class Job implements JobView {
       return step && footprint.isIdle() && readiness == Readiness.READY;
     }
     if (footprint.slots() < spec.maxRunningAttempts()) {
-      for (StageRun stage : graph.stages) {
-        if (stage.hasWork(readiness)) {
+      for (StageRun stage : graph.stages.open) {
+ if (stage.pending(readiness).size() > 0) {
           return true;
         }
       }
@@ -100,11 +109,15 @@ final class Job implements JobView {
       setupStarted = true;
       AttemptId id = new AttemptId(spec.id(), lifecycleStage(), 0, 0);
       Attempt step = footprint.newAttempt(id, footprint.freeWorker(), now);
-      step.worker.launch(step, Payload.EMPTY);
+      if (spec.growing()) {
+ step.worker.send(new Command.ListHeld(spec.id(), growth.heldPrograms()));
+}
+step.worker.launch(step, Payload.EMPTY);
       return true;
     }
-    for (StageRun stage : graph.stages) {
-      Placement.Choice choice = stage.hasWork(readiness) ? stage.placement.choose(now) : null;
+    for (StageRun stage : graph.stages.open) {
+ PendingTasks pending = stage.pending(readiness);
+ Placement.Choice choice = pending.size() > 0 ? stage.placement.choose(pending, now) : null;
       if (choice != null) {
         Task task = choice.task();
         AttemptId id = new AttemptId(spec.id(), stage.index, task.index, task.nextAttemptNumber());
@@ -128,9 +141,7 @@ final class Job implements JobView {
 
   void publishNews() {
     if (phase == Phase.STAGES) {
-      for (StageRun stage : graph.stages) {
-        stage.feed.publish();
-      }
+      graph.stages.publishNews();
     }
   }
 
@@ -255,8 +266,13 @@ final class Job implements JobView {
 
   private void end() {
     phase = Phase.ENDED;
-    finishMillis = clock.getAsLong();
-  }
+ finishMillis = clock.getAsLong();
+ growth.jobEnded();
+}
+
+ boolean isEnding() {
+ return phase.compareTo(Phase.STAGES) > 0;
+}
 
   boolean hasEnded() {
     return phase == Phase.ENDED;
@@ -264,29 +280,26 @@ final class Job implements JobView {
 
   @Override
   public JobStatus status() {
-    List<JobStatus.StageStatus> stages = new ArrayList<>();
-    for (StageRun stage : graph.stages) {
-      stages.add(stage.status());
-    }
     return new JobStatus(
         spec.id(),
         spec.name(),
         hasEnded() ? verdict : JobStatus.State.RUNNING,
         startMillis,
         finishMillis,
-        List.copyOf(stages),
+        graph.stages.statuses(),
         hasEnded() ? failure : "");
   }
 
   @Override
   public int stageCount() {
-    return graph.stages.size();
+    return graph.stages.count();
   }
 
   @Override
   public List<TaskStatus> tasksOf(int stage) {
     List<TaskStatus> tasks = new ArrayList<>();
-    for (Task task : graph.stages.get(stage).tasks) {
+    StageRun known = graph.stages.find(stage);
+ for (Task task : known == null ? List.<Task>of() : known.tasks) {
       tasks.add(task.status(hasEnded()));
     }
     return Collections.unmodifiableList(tasks);
@@ -296,4 +309,9 @@ final class Job implements JobView {
   public List<AttemptOutcome> allOutcomes() {
     return graph.log.outcomes();
   }
+
+@Override
+ public List<Counter> forgottenCounters() {
+ return graph.stages.forgottenCounters();
+}
 }

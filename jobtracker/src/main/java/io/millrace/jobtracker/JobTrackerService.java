@@ -2,6 +2,8 @@ package io.millrace.jobtracker;
 
 import static java.util.Objects.requireNonNull;
 
+import io.millrace.core.graph.Payload;
+import io.millrace.core.graph.Extension;
 import com.google.common.base.Throwables;
 import io.millrace.core.graph.JobSpec;
 import io.millrace.core.tracker.AttemptId;
@@ -118,6 +120,44 @@ public final class JobTrackerService implements JobTracker, AutoCloseable {
   }
 
   @Override
+  public void extend(String job, Extension more) throws IOException, InterruptedException {
+    tell(() -> scheduler.extend(job, more));
+  }
+
+  @Override
+  public @Nullable List<List<Payload>> awaitResults(String job, List<Integer> stages, Duration wait)
+      throws IOException, InterruptedException {
+    List<Integer> copy = List.copyOf(stages);
+    CompletableFuture<@Nullable List<List<Payload>>> answer = ask(() -> scheduler.awaitResults(job, copy));
+    try {
+      return answer.get(TimeUnit.NANOSECONDS.convert(wait), TimeUnit.NANOSECONDS);
+    } catch (TimeoutException e) {
+      return null;
+    } catch (ExecutionException e) {
+      throw failure(e);
+    } finally {
+      answer.complete(null);
+    }
+  }
+
+  @Override
+  public void release(String job, List<Integer> stages) throws IOException, InterruptedException {
+    List<Integer> copy = List.copyOf(stages);
+    tell(() -> scheduler.release(job, copy));
+  }
+
+  @Override
+  public void claim(String job, List<String> directories) throws IOException, InterruptedException {
+    List<String> copy = List.copyOf(directories);
+    tell(() -> scheduler.claim(job, copy));
+  }
+
+  @Override
+  public void seal(String job) throws IOException, InterruptedException {
+    tell(() -> scheduler.seal(job));
+  }
+
+  @Override
   public @Nullable JobStatus awaitEnd(String job, Duration wait)
       throws IOException, InterruptedException {
     CompletableFuture<JobStatus> ending = about(job, view -> ending(job));
@@ -203,6 +243,18 @@ public final class JobTrackerService implements JobTracker, AutoCloseable {
 
   private interface Question<T> {
     T answer() throws IOException;
+  }
+
+  private interface Order {
+    void obey() throws IOException;
+  }
+
+  private void tell(Order order) throws IOException, InterruptedException {
+    ask(
+        () -> {
+          order.obey();
+          return order;
+        });
   }
 
   private <T> T ask(Question<T> question) throws IOException, InterruptedException {

@@ -15,6 +15,9 @@ interface JobView {
 
   List<TaskStatus> tasksOf(int stage);
 
+  /** The sum over the stages whose tasks are no longer listed. */
+  List<Counter> forgottenCounters();
+
   /** May still grow, so it must not leave the scheduler's thread. */
   List<AttemptOutcome> allOutcomes();
 
@@ -23,7 +26,7 @@ interface JobView {
   }
 
   default List<Counter> counters() {
-    List<List<Counter>> perTask = new ArrayList<>();
+    List<List<Counter>> perTask = new ArrayList<>(List.of(forgottenCounters()));
     for (int stage = 0; stage < stageCount(); stage++) {
       for (TaskStatus task : tasksOf(stage)) {
         perTask.add(task.counters());

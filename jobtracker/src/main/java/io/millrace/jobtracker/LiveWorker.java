@@ -47,6 +47,11 @@ final class LiveWorker {
   void open(Job job) {
     openJobs.put(job.spec.id(), job);
     send(new Command.OpenJob(job.spec));
+    if (job.spec.growing()) {
+      for (StageRun stage : job.graph.stages.known()) {
+        send(new Command.AddStage(job.spec.id(), stage.wiring));
+      }
+    }
   }
 
   /** Forgets a job, and returns it if it was open. */
@@ -78,7 +83,11 @@ final class LiveWorker {
     return new ArrayList<>(running.values());
   }
 
-  void markLost() {
+  boolean isLost() {
+ return lost;
+}
+
+ void markLost() {
     lost = true;
     pool.remove(this);
   }

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class PendingTasks {
   private final WorkerPool pool;
   private final NavigableSet<Task> all = new TreeSet<>();
+  private final ByPlace byHome = new ByPlace();
   private final ByPlace byHost = new ByPlace();
   private final ByPlace byRack = new ByPlace();
 
@@ -29,6 +30,7 @@ final class PendingTasks {
 
   void add(Task task) {
     all.add(task);
+byHome.add(task.home, task);
     byHost.add(task.input.hosts(), task);
     byRack.add(task.input.racks(), task);
     if (!pool.hasWorkerOn(task.input.hosts())) {
@@ -41,6 +43,7 @@ final class PendingTasks {
 
   void remove(Task task) {
     all.remove(task);
+byHome.remove(task.home, task);
     byHost.remove(task.input.hosts(), task);
     byRack.remove(task.input.racks(), task);
     rackAtBest.remove(task.input.racks(), task);
@@ -69,6 +72,14 @@ final class PendingTasks {
 
   boolean anyNamesAPlace() {
     return !byHost.tasks.isEmpty() || !byRack.tasks.isEmpty();
+  }
+
+  boolean anyHasAHome() {
+    return !byHome.tasks.isEmpty();
+  }
+
+  @Nullable Task firstAtHomeOn(LiveWorker worker) {
+    return firstOf(byHome.at(worker.description.id()));
   }
 
   @Nullable Task first() {

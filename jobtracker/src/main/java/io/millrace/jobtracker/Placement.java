@@ -1,5 +1,6 @@
 package io.millrace.jobtracker;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,43 +11,54 @@ final class Placement {
   /** How long slots stay idle before tasks settle for their rack, and as long again for any. */
   static final long DELAY_MILLIS = 500;
 
+  /** How many of a slice's producers are asked where they are. */
+  private static final int MAX_SAMPLED = 32;
+
   private static final long NOT_WAITING = Long.MAX_VALUE;
 
   /** A task and where to run it. */
   record Choice(Task task, LiveWorker worker) {}
 
-  private final StageRun stage;
+  
   private final WorkerPool pool;
   private final Effects effects;
   private long waitingSince = NOT_WAITING;
 
-  Placement(StageRun stage, WorkerPool pool, Effects effects) {
-    this.stage = stage;
+  Placement(WorkerPool pool, Effects effects) {
+    
     this.pool = pool;
     this.effects = effects;
   }
 
   /** Needs a pending task and a free slot. Returns null to wait, having asked to be woken. */
-  @Nullable Choice choose(long now) {
-    Choice choice = onHost();
+  @Nullable Choice choose(PendingTasks pending, long now) {
+    Choice choice = onHost(pending);
     if (choice != null) {
       // While other slots idle, a stream of short local tasks must not prolong their wait.
       if (pool.freeWorkers().size() == 1) {
         waitingSince = NOT_WAITING;
       }
     } else {
-      choice = offHost(now);
+      choice = offHost(pending, now);
     }
-    if (choice != null && stage.pending.size() == 1) {
+    if (choice != null && pending.size() == 1) {
       waitingSince = NOT_WAITING;
     }
     return choice;
   }
 
-  private @Nullable Choice onHost() {
-    if (stage.pending.anyNamesAPlace()) {
+  private @Nullable Choice onHost(PendingTasks pending) {
+    if (pending.anyHasAHome()) {
       for (LiveWorker worker : pool.freeWorkers()) {
-        Task task = stage.pending.firstOnHost(worker.host());
+        Task task = pending.firstAtHomeOn(worker);
+        if (task != null) {
+          return new Choice(task, worker);
+        }
+      }
+    }
+    if (pending.anyNamesAPlace()) {
+      for (LiveWorker worker : pool.freeWorkers()) {
+        Task task = pending.firstOnHost(worker.host());
         if (task != null) {
           return new Choice(task, worker);
         }
@@ -55,8 +67,7 @@ final class Placement {
     return null;
   }
 
-  private @Nullable Choice offHost(long now) {
-    PendingTasks pending = stage.pending;
+  private @Nullable Choice offHost(PendingTasks pending, long now) {
     long delaysPassed = Math.max(0, now - waitingSince) / DELAY_MILLIS;
     if (pending.anyNamesAPlace()) {
       for (LiveWorker worker : pool.freeWorkers()) {
@@ -71,24 +82,24 @@ final class Placement {
     }
     Task task = delaysPassed >= 2 ? pending.first() : pending.firstWithNoNearWorker();
     if (task != null) {
-      return new Choice(task, nearestToProducers());
+      return new Choice(task, nearestToProducers(task));
     }
     waitingSince = Math.min(waitingSince, now);
     effects.wakeAt(waitingSince + (delaysPassed + 1) * DELAY_MILLIS);
     return null;
   }
 
-  /** Never worth a wait, since every consumer reads from all the workers of its producers. */
-  private LiveWorker nearestToProducers() {
+  /** Never worth a wait, since pages come faster from another worker than a slot does. */
+  private LiveWorker nearestToProducers(Task task) {
     LiveWorker nearest = pool.freeWorkers().iterator().next();
-    if (stage.inputs.isEmpty()) {
+    if (task.sources.isEmpty()) {
       return nearest;
     }
     long best = 0;
     for (LiveWorker worker : pool.freeWorkers()) {
       long nearness = 0;
-      for (EdgeRun edge : stage.inputs) {
-        nearness += edge.pipelined ? edge.producer.sites.nearness(worker) : 0;
+      for (Span span : task.sources) {
+        nearness += span.output.pipelined ? span.output.producer.sites.nearness(worker) : 0;
       }
       if (nearness > best) {
         best = nearness;
@@ -96,5 +107,26 @@ final class Placement {
       }
     }
     return nearest;
+  }
+
+  /** The id of the worker with most of the producers that set a task apart from others, if any. */
+  static List<String> homeOf(Task task) {
+    Tally held = new Tally();
+    String best = null;
+    for (Span span : task.sources) {
+      if (!span.output.pipelined || span.coversStage()) {
+        continue;
+      }
+      int step = 1 + span.producers.size() / MAX_SAMPLED;
+      for (int i = 0; i < span.producers.size(); i += step) {
+        Attempt producer = span.producers.get(i).standing;
+        if (producer != null) {
+          String worker = producer.worker.description.id();
+          held.add(worker, step);
+          best = best == null || held.count(worker) > held.count(best) ? worker : best;
+        }
+      }
+    }
+    return best == null ? List.of() : List.of(best);
   }
 }

@@ -2,6 +2,9 @@ package io.millrace.jobtracker;
 
 import static com.google.common.base.Preconditions.checkState;
 
+import java.util.concurrent.CompletableFuture;
+import io.millrace.core.graph.Payload;
+import io.millrace.core.graph.Extension;
 import io.millrace.core.graph.Isolation;
 import io.millrace.core.graph.JobSpec;
 import io.millrace.core.tracker.AttemptId;
@@ -18,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The jobtracker's state machine: one method an event, for one thread. The work of an event grows
- * with the jobs and stages that are live, and with the tasks it changes, but not with the others.
+ * with the jobs and stages that have work, and with the tasks it changes, but not with the others.
  */
 final class Scheduler {
   private final LongSupplier clock;
@@ -56,13 +59,70 @@ final class Scheduler {
               + spec.maxRunningAttempts()
               + " attempts at once");
     }
+    checkUnclaimed(spec.id(), spec.outputs());
+  }
+
+  private void checkUnclaimed(String jobId, List<String> outputs) throws IOException {
     for (Job other : liveJobs.values()) {
-      for (String output : spec.outputs()) {
-        if (other.spec.outputs().contains(output)) {
+      for (String output : outputs) {
+        if (other.outputs.contains(output) && !other.spec.id().equals(jobId)) {
           throw new IOException(
               "Output directory " + output + " is being written by job " + other.spec.id());
         }
       }
+    }
+  }
+
+  void extend(String jobId, Extension more) throws IOException {
+    change(jobId, job -> job.growth.extend(more));
+  }
+
+  /** The answer is null if the job ends first. Whoever stops waiting completes it. */
+  CompletableFuture<@Nullable List<List<Payload>>> awaitResults(String jobId, List<Integer> stages)
+      throws IOException {
+    CompletableFuture<@Nullable List<List<Payload>>> answer = new CompletableFuture<>();
+    Job live = liveJobs.get(jobId);
+    if (live == null) {
+      answer.complete(null);
+    } else if (live.isEnding()) {
+      live.growth.awaitEnd(answer);
+    } else {
+      change(jobId, job -> job.growth.await(stages, answer));
+    }
+    return answer;
+  }
+
+  void release(String jobId, List<Integer> stages) throws IOException {
+    change(jobId, job -> job.growth.release(stages));
+  }
+
+  void claim(String jobId, List<String> directories) throws IOException {
+    change(
+        jobId,
+        job -> {
+          checkUnclaimed(jobId, directories);
+          job.outputs = directories;
+        });
+  }
+
+  void seal(String jobId) throws IOException {
+    change(jobId, job -> job.growth.seal());
+  }
+
+  private interface Change {
+    void apply(Job job) throws IOException;
+  }
+
+  /** Ignores a job that is ending, since its client learns of that when it next waits. */
+  private void change(String jobId, Change change) throws IOException {
+    Job job = liveJobs.get(jobId);
+    if (job(jobId) == null) {
+      throw new IOException("There is no job " + jobId);
+    } else if (job != null && !job.spec.growing()) {
+      throw new IOException("Job " + jobId + " was not submitted as a growing job");
+    } else if (job != null && !job.isEnding()) {
+      change.apply(job);
+      proceed(job);
     }
   }
 

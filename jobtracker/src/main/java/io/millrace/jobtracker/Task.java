@@ -1,6 +1,8 @@
 package io.millrace.jobtracker;
 
+import io.millrace.core.graph.Payload;
 import io.millrace.core.graph.TaskInput;
+import io.millrace.core.tracker.Counter;
 import io.millrace.core.tracker.TaskStatus;
 import java.util.ArrayList;
 import java.util.List;
@@ -8,14 +10,31 @@ import org.jspecify.annotations.Nullable;
 
 /** One task's history. It has one attempt at a time, so only one can ever hold its commit. */
 final class Task implements Comparable<Task> {
+  /** What the task has for its consumers. */
+  enum Supply {
+    NONE,
+    /** A standing attempt runs. */
+    COMING,
+    /** A standing attempt has succeeded, or the task is skipped. */
+    COMPLETE
+  }
+
   final int index;
   final TaskInput input;
+
+  /** The spans in which it is a consumer. */
+  final List<Span> sources = new ArrayList<>();
+
+  /** The spans in which it is a producer. */
+  final List<Span> readers = new ArrayList<>();
 
   /** One entry for each attempt that failed. */
   final List<String> failures = new ArrayList<>();
 
   TaskStatus.State state = TaskStatus.State.PENDING;
+  Supply supply = Supply.NONE;
   @Nullable Attempt latest;
+  @Nullable Attempt standing;
   long startMillis;
   long finishMillis;
   int interruptions;
@@ -23,6 +42,32 @@ final class Task implements Comparable<Task> {
 
   /** Whether an attempt committed, or vanished with the permission to. */
   boolean mayHaveCommitted;
+
+  /** Of the last attempt that succeeded, while the stage is held. */
+  Payload result = Payload.EMPTY;
+
+  /** Of the last attempt that succeeded. They count on if the task need not run again. */
+  List<Counter> lastCounters = List.of();
+
+  /** Where it waits for a slot. */
+  @Nullable PendingTasks queue;
+
+  /** While it waits, the id of the worker that holds most of its input; empty or one entry. */
+  List<String> home = List.of();
+
+  // The rest is kept by Demand.
+
+  /** How many of its {@link #readers} have a hungry consumer. */
+  int demand;
+
+  /** Whether it must run unless it is complete. */
+  boolean needed;
+
+  /** Whether it is needed and has input yet to read. */
+  boolean hungry;
+
+  /** Whether it runs or has yet to. */
+  boolean open;
 
   Task(int index, TaskInput input) {
     this.index = index;
@@ -38,9 +83,28 @@ final class Task implements Comparable<Task> {
     return state == TaskStatus.State.RUNNING || state == TaskStatus.State.SUCCEEDED ? latest : null;
   }
 
+  Readiness readiness() {
+    Readiness worst = Readiness.READY;
+    for (Span span : sources) {
+      Readiness readiness = span.readiness();
+      worst = readiness.compareTo(worst) > 0 ? readiness : worst;
+    }
+    return worst;
+  }
+
+  /** Rises whenever one of its producers is withdrawn. */
+  int inputVersion() {
+    int version = 0;
+    for (Span span : sources) {
+      version += span.version;
+    }
+    return version;
+  }
+
   TaskStatus status(boolean jobEnded) {
     boolean unfinished = state == TaskStatus.State.PENDING || state == TaskStatus.State.RUNNING;
     Attempt current = current();
+    List<Counter> idleCounters = needed ? List.of() : lastCounters;
     return new TaskStatus(
         jobEnded && unfinished ? TaskStatus.State.KILLED : state,
         current == null ? 0 : current.progress.fraction(),
@@ -48,7 +112,7 @@ final class Task implements Comparable<Task> {
         startMillis,
         finishMillis,
         List.copyOf(failures),
-        current == null ? List.of() : current.progress.counters(),
+        current == null ? idleCounters : current.progress.counters(),
         current == null ? null : current.id);
   }
 

@@ -40,12 +40,14 @@ final class WorkerPool {
     boolean hostCameOrWent = hosts.add(worker.host(), change);
     boolean rackCameOrWent = racks.add(worker.rack(), change);
     for (Job job : jobs) {
-      for (StageRun stage : job.graph.stages) {
+      for (StageRun stage : job.graph.stages.open) {
         if (hostCameOrWent) {
-          stage.pending.hostChanged(worker.host());
+          stage.ready.hostChanged(worker.host());
+stage.early.hostChanged(worker.host());
         }
         if (rackCameOrWent) {
-          stage.pending.rackChanged(worker.rack());
+          stage.ready.rackChanged(worker.rack());
+stage.early.rackChanged(worker.rack());
         }
       }
     }

@@ -96,6 +96,6 @@ public class EdgeTest {
     cluster.lose("a");
     cluster.addWorker("b", 1);
     assertThat(cluster.finish()).containsExactly("1.0", "2.0", "commit");
-    assertThat(cluster.takeCommands()).contains("b release 0", "b release 1");
+    assertThat(cluster.takeCommands()).contains("b release 1").doesNotContain("b release 0");
   }
 }

@@ -1,5 +1,6 @@
 package io.millrace.jobtracker;
 
+import io.millrace.core.graph.Output;
 import io.millrace.core.graph.Edge;
 import io.millrace.core.graph.Environment;
 import io.millrace.core.graph.FailurePolicy;
@@ -21,11 +22,13 @@ final class JobBuilder {
 
   private final String id;
   private final List<Stage> stages = new ArrayList<>();
-  private final List<Edge> edges = new ArrayList<>();
+  private final List<Output> outputs = new ArrayList<>();
+ private final List<Edge> edges = new ArrayList<>();
   private FailurePolicy policy = FailurePolicy.DEFAULT;
   private Isolation isolation = Isolation.LOADER;
   private int maxRunning = Integer.MAX_VALUE;
   private String output;
+ private boolean growing;
 
   JobBuilder(String id) {
     this.id = id;
@@ -63,11 +66,18 @@ final class JobBuilder {
   }
 
   JobBuilder edge(int producer, int consumer, Storage storage) {
-    edges.add(new Edge(producer, consumer, Edge.Routing.PARTITIONED, storage));
+    int consumers = stages.get(consumer).tasks().size();
+ edges.add(Edge.partitioned(outputs.size(), stages.get(producer).tasks().size(), consumer, consumers));
+ outputs.add(new Output(producer, consumers, storage));
     return this;
   }
 
-  JobBuilder inProcesses() {
+  JobBuilder growing() {
+ growing = true;
+ return this;
+}
+
+ JobBuilder inProcesses() {
     isolation = Isolation.PROCESS;
     return this;
   }
@@ -89,10 +99,9 @@ final class JobBuilder {
     return new JobSpec(
         id,
         id,
-        new StageGraph(stages, edges),
+        new StageGraph(stages, outputs, edges),
         NO_PROGRAM,
         environment,
-        List.of(output),
-        maxRunning);
+        List.of(output), maxRunning, growing);
   }
 }

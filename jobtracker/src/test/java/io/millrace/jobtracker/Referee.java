@@ -119,7 +119,7 @@ final class Referee {
       Set<AttemptId> inputs = new HashSet<>();
       graph
           .edgesInto(stage)
-          .forEach(e -> inputs.addAll(survivors.get(graph.edges().get(e).producer())));
+          .forEach(e -> inputs.addAll(survivors.get(graph.outputs().get(e).producer())));
       Set<AttemptId> results = new HashSet<>();
       for (TaskStatus task : view.tasks(stage)) {
         if (task.state() != TaskStatus.State.FAILED) {

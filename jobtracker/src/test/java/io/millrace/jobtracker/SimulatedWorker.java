@@ -1,5 +1,6 @@
 package io.millrace.jobtracker;
 
+import io.millrace.core.graph.Output;
 import io.millrace.core.graph.Edge;
 import io.millrace.core.graph.StageGraph;
 import io.millrace.core.graph.Storage;
@@ -60,10 +61,10 @@ final class SimulatedWorker {
       running.get(grant.attempt()).granted = true;
     } else if (command instanceof Command.UpdateProducers news) {
       news.producers().forEach(this::learn);
-    } else if (command instanceof Command.ReleaseEdge release) {
+    } else if (command instanceof Command.ReleaseOutput release) {
       started.stream()
           .filter(id -> id.job().equals(release.job()))
-          .forEach(id -> released.add(new Pages(id, release.edge())));
+          .forEach(id -> released.add(new Pages(id, release.output())));
     } else if (command instanceof Command.CloseJob close) {
       reports.add(new Report.JobClosed(close.job()));
     }
@@ -74,7 +75,7 @@ final class SimulatedWorker {
     Run run = new Run();
     Set<AttemptId> reads = new HashSet<>();
     for (int index : graph.edgesInto(id.stage())) {
-      Edge edge = graph.edges().get(index);
+      Output edge = graph.outputs().get(index);
       boolean pipelined = edge.storage() == Storage.PIPELINED;
       for (int task = 0; task < graph.stages().get(edge.producer()).tasks().size(); task++) {
         TaskKey key = new TaskKey(id.job(), edge.producer(), task);

@@ -103,7 +103,7 @@ final class Attempt {
     if (failure == null) {
       return pulse.isStopped()
           ? new Report.Killed(id)
-          : new Report.Succeeded(id, observer.status(), observer.counters());
+          : new Report.Succeeded(id, observer.status(), observer.counters(), context.result());
     }
     if (failure instanceof InputLostException lost) {
       return new Report.InputLost(id, lost.producer(), String.valueOf(lost.getMessage()));

@@ -1,13 +1,16 @@
 package io.millrace.tasktracker;
 
-import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Objects.requireNonNull;
 
+import io.millrace.tasktracker.exchange.AttemptInputs;
+import org.jspecify.annotations.Nullable;
+import java.util.List;
+import io.millrace.core.graph.WiredStage;
 import io.millrace.core.graph.JobResource;
 import io.millrace.core.graph.JobSpec;
 import io.millrace.core.graph.Payload;
 import io.millrace.core.graph.Program;
 import io.millrace.core.task.IdleCores;
-import io.millrace.core.task.PageSink;
 import io.millrace.core.task.PageSource;
 import io.millrace.core.task.Pulse;
 import io.millrace.core.task.TaskContext;
@@ -15,7 +18,6 @@ import io.millrace.core.task.TaskMemory;
 import io.millrace.core.task.TaskObserver;
 import io.millrace.core.tracker.AttemptId;
 import io.millrace.core.tracker.Command;
-import io.millrace.tasktracker.exchange.EdgeInput;
 import io.millrace.tasktracker.exchange.EdgeOutput;
 import io.millrace.tasktracker.memory.AttemptMemory;
 import io.millrace.tasktracker.memory.MemoryBudget;
@@ -38,10 +40,12 @@ final class AttemptContext implements TaskContext {
   private final AttemptWaits waits;
   private final AttemptMemory memory;
   private final Map<Integer, EdgeOutput> outputs = new HashMap<>();
-  private final Map<Integer, EdgeInput> inputs = new HashMap<>();
+  private final AttemptInputs inputs;
+ private final @Nullable WiredStage stage;
   private final Object commitMonitor = new Object();
   private volatile boolean mayCommit;
   private volatile TaskObserver observer;
+ private volatile Payload result = Payload.EMPTY;
   private ClassLoader classLoader;
   private Consumer<Configuration> adopter = conf -> {};
   private Credentials credentials = new Credentials();
@@ -59,7 +63,9 @@ final class AttemptContext implements TaskContext {
     this.requestCommit = requestCommit;
     waits = new AttemptWaits(pulse, cores);
     memory = new AttemptMemory(budget, job.directory().resolve(launch.attempt() + ".spill"), pulse);
-    observer = launch.attempt()::toString;
+    inputs = new AttemptInputs(job.exchange(), launch.attempt(), memory, waits, pulse);
+ stage = launch.attempt().isLifecycle() ? null : job.stage(launch.attempt().stage());
+ observer = launch.attempt()::toString;
     classLoader = job.driverLoader();
   }
 
@@ -74,9 +80,15 @@ final class AttemptContext implements TaskContext {
   }
 
   Program program() {
-    return attempt().isLifecycle()
-        ? job().lifecycle()
-        : job().graph().stages().get(attempt().stage()).program();
+    return stage == null ? job().lifecycle() : stage.program();
+  }
+
+  WiredStage stage() {
+    return requireNonNull(stage, "A lifecycle step has no stage");
+  }
+
+  Payload result() {
+    return result;
   }
 
   TaskObserver observer() {
@@ -98,19 +110,17 @@ final class AttemptContext implements TaskContext {
     }
   }
 
-  /** Completes every edge, those that the program left alone too. */
+  /** Completes every output and edge, those that the program left alone too. */
   void finishEdges() throws IOException {
     pulse.beat();
-    for (int edge : job().graph().edgesOutOf(attempt().stage())) {
-      edgeOutput(edge).finish();
+    for (WiredStage.Outlet outlet : stage().outlets()) {
+      output(outlet.output()).finish();
     }
-    for (int edge : job().graph().edgesInto(attempt().stage())) {
-      edgeInput(edge).awaitProducers();
-    }
+    stage().inlets().forEach(inputs::awaitProducers);
   }
 
   void close(boolean succeeded) {
-    inputs.values().forEach(EdgeInput::close);
+    inputs.close();
     if (!succeeded) {
       outputs.values().forEach(EdgeOutput::abandon);
     }
@@ -196,13 +206,28 @@ final class AttemptContext implements TaskContext {
   }
 
   @Override
-  public PageSink output(int edge) throws IOException {
-    return edgeOutput(edge);
+  public EdgeOutput output(int output) throws IOException {
+    EdgeOutput sink = outputs.get(output);
+    if (sink == null) {
+      sink = job.exchange().output(stage().outlet(output), attempt(), memory);
+      outputs.put(output, sink);
+    }
+    return sink;
   }
 
   @Override
-  public PageSource input(int edge) {
-    return edgeInput(edge);
+  public PageSource input(int edge, int partition) {
+    return inputs.open(stage().inlet(edge), partition);
+  }
+
+  @Override
+  public void setResult(Payload result) {
+    this.result = result;
+  }
+
+  @Override
+  public List<Program> heldPrograms() {
+    return job.heldPrograms();
   }
 
   @Override
@@ -210,21 +235,5 @@ final class AttemptContext implements TaskContext {
     pulse.beat();
     requestCommit.run();
     waits.await(commitMonitor, () -> mayCommit ? commitMonitor : null);
-  }
-
-  private EdgeOutput edgeOutput(int edge) throws IOException {
-    checkArgument(job().graph().edges().get(edge).producer() == attempt().stage());
-    EdgeOutput output = outputs.get(edge);
-    if (output == null) {
-      output = job.exchange().output(edge, attempt(), memory);
-      outputs.put(edge, output);
-    }
-    return output;
-  }
-
-  private EdgeInput edgeInput(int edge) {
-    checkArgument(job().graph().edges().get(edge).consumer() == attempt().stage());
-    return inputs.computeIfAbsent(
-        edge, none -> job.exchange().input(edge, attempt(), memory, waits, pulse));
   }
 }

@@ -1,6 +1,13 @@
 package io.millrace.tasktracker;
 
-import io.millrace.core.graph.Edge;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.Objects;
+import java.util.Map;
+import java.net.URI;
+import java.io.File;
+import io.millrace.core.graph.WiredStage;
+import io.millrace.core.graph.Program;
+import io.millrace.core.graph.Output;
 import io.millrace.core.graph.Isolation;
 import io.millrace.core.graph.JobSpec;
 import io.millrace.core.graph.Payload;
@@ -28,7 +35,9 @@ final class OpenJob {
   private final ClassLoader driverLoader;
   private final JobExchange exchange;
   private final @Nullable OwnProcess ownProcess;
-  private @Nullable Configuration configuration;
+  private final Map<Integer, WiredStage> stages = new ConcurrentHashMap<>();
+ private volatile List<Program> heldPrograms = List.of();
+ private @Nullable Configuration configuration;
   private @Nullable LocalResources resources;
   private @Nullable URLClassLoader sharedLoader;
   private @Nullable ExchangeDirectory exchangeDirectory;
@@ -46,7 +55,34 @@ final class OpenJob {
     this.directory = directory;
     this.driverLoader = driverLoader;
     exchange =
-        new JobExchange(spec.graph(), budget, directory, this::exchangeDirectory, remotePages);
+        new JobExchange(budget, directory, this::exchangeDirectory, remotePages);
+    if (!spec.growing()) {
+      for (WiredStage stage : spec.graph().asExtension().wire(0, 0, Map.of())) {
+        add(stage);
+      }
+    }
+  }
+
+  void add(WiredStage stage) {
+    stages.put(stage.index(), stage);
+    exchange.add(stage);
+  }
+
+  void forget(int stage) {
+    exchange.forget(stage(stage));
+    stages.remove(stage);
+  }
+
+  WiredStage stage(int index) {
+    return Objects.requireNonNull(stages.get(index));
+  }
+
+  void setHeldPrograms(List<Program> programs) {
+    heldPrograms = programs;
+  }
+
+  List<Program> heldPrograms() {
+    return heldPrograms;
   }
 
   JobSpec spec() {
@@ -137,12 +173,23 @@ final class OpenJob {
 
   /** Removes the pages that all tasktrackers wrote to the Hadoop file system for this job. */
   void deleteMaterializedPages() throws IOException {
-    for (Edge edge : spec.graph().edges()) {
-      if (edge.storage() == Storage.MATERIALIZED) {
-        exchangeDirectory().delete();
-        return;
+    if (mayHaveExchangeDirectory()) {
+      exchangeDirectory().delete();
+    }
+  }
+
+  /** Spares most jobs the opening of a file system. A growing job's client keeps files there too. */
+  private boolean mayHaveExchangeDirectory() {
+    if (spec.growing()) {
+      URI uri = new org.apache.hadoop.fs.Path(spec.environment().exchangeDirectory()).toUri();
+      return !"file".equals(uri.getScheme()) || new File(uri.getPath()).exists();
+    }
+    for (Output output : spec.graph().outputs()) {
+      if (output.storage() == Storage.MATERIALIZED) {
+        return true;
       }
     }
+    return false;
   }
 
   void close() {
@@ -150,10 +197,8 @@ final class OpenJob {
     if (kept != null) {
       kept.close();
     }
-    for (int edge = 0; edge < spec.graph().edges().size(); edge++) {
-      exchange.release(edge).run();
-    }
-    synchronized (this) {
+    exchange.close();
+synchronized (this) {
       IOUtils.closeStreams(exchangeDirectory, sharedLoader);
     }
     FileUtil.fullyDelete(directory.toFile());

@@ -103,8 +103,16 @@ public final class TaskTracker implements AutoCloseable {
       ifRunning(grant.attempt(), watch -> watch.attempt().context().grantCommit());
     } else if (command instanceof Command.Kill kill) {
       ifRunning(kill.attempt(), Watch::kill);
-    } else if (command instanceof Command.ReleaseEdge release) {
-      helpers.execute(job(release.job()).exchange().release(release.edge()));
+    } else if (command instanceof Command.AddStage add) {
+      job(add.job()).add(add.stage());
+    } else if (command instanceof Command.ListHeld held) {
+      job(held.job()).setHeldPrograms(held.programs());
+    } else if (command instanceof Command.ReleaseOutput release) {
+      job(release.job()).exchange().release(release.output());
+      job(release.job()).exchange().sweepOn(helpers);
+    } else if (command instanceof Command.ForgetStage forget) {
+      job(forget.job()).forget(forget.stage());
+      job(forget.job()).exchange().sweepOn(helpers);
     } else if (command instanceof Command.CloseJob close) {
       closeJob(close.job());
     } else {
@@ -145,7 +153,9 @@ public final class TaskTracker implements AutoCloseable {
   private void launch(Command.Launch launch) {
     AttemptId id = launch.attempt();
     OpenJob job = job(id.job());
-    job.exchange().expect(id);
+    if (!id.isLifecycle()) {
+ job.exchange().expect(job.stage(id.stage()), id);
+}
     Runnable requestCommit = () -> reports.accept(new Report.CommitRequested(id));
     AttemptContext context = new AttemptContext(launch, job, budget, cores, requestCommit);
     SlotLoader loader = idleLoaders.isEmpty() ? new SlotLoader() : idleLoaders.pop();

@@ -22,7 +22,7 @@ final class Watch {
     FailurePolicy policy =
         context.attempt().isLifecycle()
             ? null
-            : context.job().graph().stages().get(context.attempt().stage()).failurePolicy();
+            : context.stage().failurePolicy();
     // Committing a large job may take hours without a sign of life.
     timeoutMillis = policy == null ? 0 : policy.timeoutMillis();
   }

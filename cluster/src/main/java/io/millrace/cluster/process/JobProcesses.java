@@ -255,9 +255,8 @@ public final class JobProcesses {
       return process.isDismissed() ? SECONDS_TO_EXIT : SECONDS_TO_START;
     }
     ProcessSlot slot = slotOf(process);
-    AttemptId attempt = slot == null ? null : slot.running();
-    long timeout = attempt == null ? 0 : plan.timeoutMillis(attempt);
-    return timeout == 0 ? Long.MAX_VALUE : timeout / 1000 + SECONDS_PAST_TIMEOUT;
+    long timeout = slot == null ? 0 : slot.timeoutMillis();
+return timeout == 0 ? Long.MAX_VALUE : timeout / 1000 + SECONDS_PAST_TIMEOUT;
   }
 
   private @Nullable ProcessSlot slotOf(WorkerProcess process) {

@@ -1,6 +1,7 @@
 package io.millrace.cluster.process;
 
-import io.millrace.core.graph.Edge;
+import io.millrace.core.graph.FailurePolicy;
+import io.millrace.core.graph.Output;
 import io.millrace.core.graph.Environment;
 import io.millrace.core.graph.JobSpec;
 import io.millrace.core.graph.Stage;
@@ -46,8 +47,10 @@ final class ProcessPlan {
     Path resources = directory.resolve(WorkerMain.RESOURCES);
     classPath = new LocalResources(submitted.environment(), conf, resources).classPath();
     flatClassPath = ProcessNeeds.needsFlatClassPath(conf, classPath);
-    singleUse = flatClassPath && mayChangeJvm(conf, classPath);
-    ownCommitter = namesOwnCommitter(conf);
+    // The pages of a growing job may lie in any worker, so its processes have to last.
+ boolean growing = submitted.growing();
+ singleUse = !growing && flatClassPath && mayChangeJvm(conf, classPath);
+    ownCommitter = !growing && namesOwnCommitter(conf);
     mapJvm = TaskJvm.of(conf, true);
     reduceJvm = TaskJvm.of(conf, false);
 
@@ -56,14 +59,13 @@ final class ProcessPlan {
             && mapJvm.serves(reduceJvm)
             && !mapJvm.options().contains(TaskJvm.TASK_ID)
             && !submitted.graph().edges().isEmpty();
-    pipelines =
-        processesLast
+    pipelines = growing || (processesLast
             && Settings.MODE.get(conf) == Storage.PIPELINED
-            && (conf.get(Settings.MODE.key()) != null || survivesLostPages(submitted.graph()));
+            && (conf.get(Settings.MODE.key()) != null || survivesLostPages(submitted.graph())));
     boolean asSubmitted = pipelines || Settings.MODE.get(conf) == Storage.MATERIALIZED;
     job = asSubmitted ? submitted : withPagesIn(directory.resolve("exchange"), submitted);
 
-    int widest = 1;
+    int widest = growing ? Integer.MAX_VALUE : 1;
     for (Stage stage : job.graph().stages()) {
       widest = Math.max(widest, stage.tasks().size());
     }
@@ -72,7 +74,10 @@ final class ProcessPlan {
 
   /** What an attempt's process must be like. The job's own steps run in one that suits its maps. */
   TaskJvm jvm(AttemptId attempt) {
-    boolean reduces =
+    if (job.growing()) {
+ return mapJvm.forAttempt(job.id());
+}
+ boolean reduces =
         !attempt.isLifecycle()
             && job.graph().stages().get(attempt.stage()).name().startsWith("reduce");
     TaskJvm jvm = reduces ? reduceJvm : mapJvm;
@@ -85,10 +90,12 @@ final class ProcessPlan {
     return jvm.forAttempt(new TaskAttemptID(task, attempt.number()).toString());
   }
 
-  /** The time without progress that fails an attempt, or 0. */
+  /** The time without progress that fails a lifecycle step or a static job's attempt, or 0. */
   long timeoutMillis(AttemptId attempt) {
     List<Stage> stages = job.graph().stages();
-    return stages.get(Math.max(0, attempt.stage())).failurePolicy().timeoutMillis();
+    return job.growing()
+        ? FailurePolicy.DEFAULT.timeoutMillis()
+        : stages.get(Math.max(0, attempt.stage())).failurePolicy().timeoutMillis();
   }
 
   /** Whether an attempt needs a JVM that no other has used, and leaves it unfit for the next. */
@@ -146,9 +153,9 @@ final class ProcessPlan {
   }
 
   private static JobSpec withPagesIn(Path directory, JobSpec job) {
-    List<Edge> edges = new ArrayList<>();
-    for (Edge edge : job.graph().edges()) {
-      edges.add(new Edge(edge.producer(), edge.consumer(), edge.routing(), Storage.MATERIALIZED));
+    List<Output> outputs = new ArrayList<>();
+    for (Output output : job.graph().outputs()) {
+      outputs.add(new Output(output.producer(), output.partitions(), Storage.MATERIALIZED));
     }
     Environment old = job.environment();
     Environment environment =
@@ -164,10 +171,9 @@ final class ProcessPlan {
     return new JobSpec(
         job.id(),
         job.name(),
-        new StageGraph(job.graph().stages(), edges),
+        new StageGraph(job.graph().stages(), outputs, job.graph().edges()),
         job.lifecycle(),
         environment,
-        job.outputs(),
-        job.maxRunningAttempts());
+        job.outputs(), job.maxRunningAttempts(), job.growing());
   }
 }

@@ -1,5 +1,7 @@
 package io.millrace.cluster.process;
 
+import java.util.HashMap;
+import java.util.Map;
 import io.millrace.core.tracker.AttemptId;
 import io.millrace.core.tracker.Command;
 import io.millrace.core.tracker.Report;
@@ -17,7 +19,8 @@ final class ProcessSlot {
 
   private final ProcessPlan plan;
   private final List<Command> history = new ArrayList<>();
-  private @Nullable WorkerProcess process;
+  private final Map<Integer, Long> timeoutOfAddedStage = new HashMap<>();
+ private @Nullable WorkerProcess process;
   private boolean usedUp;
   private @Nullable AttemptId running;
   private boolean mayCommit;
@@ -32,8 +35,13 @@ final class ProcessSlot {
     return process;
   }
 
-  @Nullable AttemptId running() {
-    return running;
+  /** The time without progress that fails its attempt, or 0 if none runs or there is no limit. */
+  long timeoutMillis() {
+    if (running == null) {
+      return 0;
+    }
+    Long added = timeoutOfAddedStage.get(running.stage());
+    return added != null ? added : plan.timeoutMillis(running);
   }
 
   /** Whether the present process will do. */
@@ -71,7 +79,12 @@ final class ProcessSlot {
       }
     } else if (command instanceof Command.GrantCommit grant) {
       mayCommit |= grant.attempt().equals(running);
-    } else if (!(command instanceof Command.Kill)) {
+    } else if (command instanceof Command.AddStage add) {
+      timeoutOfAddedStage.put(add.stage().index(), add.stage().failurePolicy().timeoutMillis());
+    } else if (command instanceof Command.ForgetStage forget) {
+      timeoutOfAddedStage.remove(forget.stage());
+    } else if (!(command instanceof Command.Kill) && !plan.job.growing()) {
+      // The slot of a growing job never gets a second process.
       history.add(command);
     }
     if (process != null) {

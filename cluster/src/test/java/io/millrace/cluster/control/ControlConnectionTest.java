@@ -63,11 +63,11 @@ public class ControlConnectionTest {
       // Bursts of every size, so that some find a call waiting and some wait for one.
       for (int burst = 1; burst < 60; burst++) {
         for (int i = 0; i < burst; i++) {
-          admitted.get().accept(new Command.ReleaseEdge("job", sent + i));
+          admitted.get().accept(new Command.ReleaseOutput("job", sent + i));
           client.report(new Report.JobClosed("job" + (sent + i)));
         }
         for (int end = sent + burst; sent < end; sent++) {
-          assertThat(commands.take()).isEqualTo(new Command.ReleaseEdge("job", sent));
+          assertThat(commands.take()).isEqualTo(new Command.ReleaseOutput("job", sent));
           assertThat(reports.take()).isEqualTo(new Report.JobClosed("job" + sent));
         }
       }

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.cluster.wire.Secrets;
-import io.millrace.core.graph.Edge;
 import io.millrace.core.graph.Environment;
 import io.millrace.core.graph.FailurePolicy;
 import io.millrace.core.graph.Isolation;
@@ -74,7 +73,7 @@ public class RemoteExchangeTest {
     @Override
     public void run(TaskContext context) throws IOException {
       try (Socket test = call(context)) {
-        PageSource pages = context.input(0);
+        PageSource pages = context.input(0, 0);
         for (var page = pages.next(); page != null; page = pages.next()) {
           test.getOutputStream().write(page.pin()[0]);
           page.release();
@@ -104,17 +103,16 @@ public class RemoteExchangeTest {
   }
 
   private static JobSpec job(Stage producers, Stage consumer) {
-    Edge edge = new Edge(0, 1, Edge.Routing.PARTITIONED, Storage.PIPELINED);
     Payload settings = Payload.of("<configuration/>".getBytes(UTF_8));
     return new JobSpec(
         "job",
         "exchange",
-        new StageGraph(List.of(producers, consumer), List.of(edge)),
+        StageGraph.shuffle(producers, consumer, Storage.PIPELINED),
         Program.of(NoLifecycle.class, Payload.EMPTY),
         new Environment(
             "user", settings, Payload.EMPTY, Isolation.PROCESS, List.of(), List.of(), false, "/"),
         List.of(),
-        Integer.MAX_VALUE);
+        Integer.MAX_VALUE, false);
   }
 
   @Test(timeout = 120_000)

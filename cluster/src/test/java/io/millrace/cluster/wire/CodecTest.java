@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
-import io.millrace.core.graph.Edge;
+import java.util.Map;
 import io.millrace.core.graph.Environment;
 import io.millrace.core.graph.FailurePolicy;
 import io.millrace.core.graph.Isolation;
@@ -35,11 +35,10 @@ public class CodecTest {
 
   private record Unencodable(Object anything) {}
 
-  private static Command openJob() {
-    Program program = new Program("Map", BYTES);
+  private static Command.OpenJob openJob() {
+Program program = new Program("Map", BYTES);
     TaskInput split = new TaskInput(BYTES, List.of("a", "b"), List.of("/rack"));
     Stage stage = new Stage("map", program, List.of(split, TaskInput.NONE), FailurePolicy.DEFAULT);
-    Edge edge = new Edge(0, 1, Edge.Routing.BROADCAST, Storage.MATERIALIZED);
     JobResource file = new JobResource("file:/a", "a", JobResource.Kind.ARCHIVE, true);
     Environment environment =
         new Environment(
@@ -51,9 +50,9 @@ public class CodecTest {
             List.of("x"),
             true,
             "/");
-    StageGraph graph = new StageGraph(List.of(stage, stage), List.of(edge));
+    StageGraph graph = StageGraph.shuffle(stage, stage, Storage.MATERIALIZED);
     return new Command.OpenJob(
-        new JobSpec("job", "Zählung 😀", graph, program, environment, List.of("out"), 5));
+        new JobSpec("job", "Zählung 😀", graph, program, environment, List.of("out"), 5, true));
   }
 
   @Test
@@ -67,7 +66,10 @@ public class CodecTest {
                 "job", 1, List.of(new Producer(ATTEMPT, worker, Producer.State.SKIPPED))),
             new Command.GrantCommit(ATTEMPT),
             new Command.Kill(ATTEMPT),
-            new Command.ReleaseEdge("job", 0),
+            new Command.ReleaseOutput("job", 0),
+ new Command.AddStage("job", openJob().job().graph().asExtension().wire(0, 0, Map.of()).get(1)),
+ new Command.ForgetStage("job", 1),
+ new Command.ListHeld("job", List.of(new Program("Write", BYTES))),
             new Command.CloseJob(""));
     assertThat(commands).hasSameSizeAs(Command.class.getPermittedSubclasses());
     for (Command command : commands) {
@@ -83,7 +85,7 @@ public class CodecTest {
             new Report.Progress(ATTEMPT, 0.25f, "going", counters),
             new Report.CommitRequested(ATTEMPT),
             new Report.JobClosed("job"),
-            new Report.Succeeded(ATTEMPT, "", counters),
+            new Report.Succeeded(ATTEMPT, "", counters, BYTES),
             new Report.Failed(ATTEMPT, "long ".repeat(100_000), true),
             new Report.Killed(ATTEMPT),
             new Report.InputLost(ATTEMPT, new AttemptId("job", 0, 1, 2), "gone"))) {

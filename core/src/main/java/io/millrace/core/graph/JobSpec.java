@@ -9,6 +9,7 @@ import java.util.List;
  * @param lifecycle names a {@code JobLifecycle}
  * @param outputs qualified directories that no other live job may write
  * @param maxRunningAttempts how many of the job's attempts may run at once
+ * @param growing whether the client adds stages to {@code graph}, until it seals the job
  */
 public record JobSpec(
     String id,
@@ -17,7 +18,8 @@ public record JobSpec(
     Program lifecycle,
     Environment environment,
     List<String> outputs,
-    int maxRunningAttempts) {
+    int maxRunningAttempts,
+ boolean growing) {
   public JobSpec {
     outputs = List.copyOf(outputs);
   }

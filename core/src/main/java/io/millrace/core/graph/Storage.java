@@ -1,6 +1,6 @@
 package io.millrace.core.graph;
 
-/** Where the pages of an edge wait for their consumers. */
+/** Where the pages of an output wait for their consumers. */
 public enum Storage {
   /** In the producer's memory, or its local disk under pressure. Read while they are produced. */
   PIPELINED,

@@ -1,5 +1,7 @@
 package io.millrace.core.task;
 
+import java.util.List;
+import io.millrace.core.graph.Program;
 import io.millrace.core.graph.JobResource;
 import io.millrace.core.graph.JobSpec;
 import io.millrace.core.graph.Payload;
@@ -51,11 +53,20 @@ public interface TaskContext {
   /** Names who answers for the attempt's progress from now on. */
   void observe(TaskObserver observer);
 
-  /** The sink of an edge out of this stage. Call once for each edge. */
-  PageSink output(int edge) throws IOException;
+  /** The sink of one of this stage's outputs. Call once for each output. */
+  PageSink output(int output) throws IOException;
 
-  /** This task's partition of an edge into this stage. Call once for each edge. */
-  PageSource input(int edge);
+  /**
+   * One partition of this task's slice of an edge, from its start. Any number of sources may be
+   * read side by side or abandoned, by one thread at a time.
+   */
+  PageSource input(int edge, int partition);
+
+  /** Sets what the client of a growing job gets for this task. The jobtracker keeps it in memory. */
+  void setResult(Payload result);
+
+  /** For a lifecycle step of a growing job: the programs of the stages that its client holds. */
+  List<Program> heldPrograms();
 
   /**
    * Waits until this attempt alone may publish the task's output.

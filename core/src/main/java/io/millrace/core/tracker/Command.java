@@ -1,5 +1,7 @@
 package io.millrace.core.tracker;
 
+import io.millrace.core.graph.Program;
+import io.millrace.core.graph.WiredStage;
 import io.millrace.core.graph.JobSpec;
 import io.millrace.core.graph.Payload;
 import java.util.List;
@@ -9,13 +11,22 @@ public sealed interface Command {
   /** Comes once, before anything else about the job. */
   record OpenJob(JobSpec job) implements Command {}
 
+  /** A stage of a growing job, whose first graph comes this way too. */
+  record AddStage(String job, WiredStage stage) implements Command {}
+
+  /** The stage will neither run nor be read again, so its pages and files can go. */
+  record ForgetStage(String job, int stage) implements Command {}
+
+  /** Comes before each lifecycle step of a growing job, and names what the client still holds. */
+  record ListHeld(String job, List<Program> programs) implements Command {}
+
   /** Takes a slot until exactly one {@link Report.Ended} gives it back. */
   record Launch(AttemptId attempt, Payload input) implements Command {}
 
   /**
    * News of a stage's tasks, for a tasktracker that runs consumers of that stage. The tasktracker
    * keeps it for all such consumers, present and future. Before it replaces a running or finished
-   * entry by anything but that attempt's finish, the jobtracker kills the consumers that run.
+   * entry by anything but that attempt's finish, the jobtracker kills the consumers that read it.
    */
   record UpdateProducers(String job, int stage, List<Producer> producers) implements Command {}
 
@@ -25,8 +36,8 @@ public sealed interface Command {
   /** Stops an attempt. Its slot stays taken until it reports its end, whichever end that is. */
   record Kill(AttemptId attempt) implements Command {}
 
-  /** No consumer will read this edge again, unless its producers run again first. */
-  record ReleaseEdge(String job, int edge) implements Command {}
+  /** No consumer will read this pipelined output again, unless its producers run again first. */
+  record ReleaseOutput(String job, int output) implements Command {}
 
   /** Drops all that is kept for the job, which has no attempt left. Answered by a report. */
   record CloseJob(String job) implements Command {}

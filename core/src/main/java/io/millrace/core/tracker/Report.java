@@ -1,5 +1,6 @@
 package io.millrace.core.tracker;
 
+import io.millrace.core.graph.Payload;
 import java.util.List;
 
 /** What a tasktracker tells the jobtracker, in the order it happened. */
@@ -25,7 +26,11 @@ public sealed interface Report {
   }
 
   /** Never sent before every producer of the attempt's inputs has finished or been skipped. */
-  record Succeeded(AttemptId attempt, String status, List<Counter> counters) implements Ended {}
+  record Succeeded(AttemptId attempt, String status, List<Counter> counters, Payload result) implements Ended {
+    public Succeeded(AttemptId attempt, String status, List<Counter> counters) {
+      this(attempt, status, counters, Payload.EMPTY);
+    }
+  }
 
   /**
    * The attempt's program failed, or showed no sign of life for too long.

@@ -37,18 +37,22 @@ public final class ExchangeDirectory implements Closeable {
     files = owner instanceof LocalFileSystem checksummed ? checksummed.getRaw() : owner;
   }
 
-  public PageFileWriter create(int edge, AttemptId producer, int partitions) throws IOException {
+  public PageFileWriter create(int output, AttemptId producer, int partitions) throws IOException {
     make();
-    Path file = file(edge, producer);
+    Path file = file(output, producer);
     // Compressing costs more than a local write, and less than a replicated one.
     return new PageFileWriter(
         file, files.create(file, false, BUFFER_SIZE), producer, partitions, !local);
   }
 
-  public PageFileReader open(int edge, AttemptId producer, int partition) throws IOException {
-    Path file = file(edge, producer);
-    long length = files.getFileStatus(file).getLen();
-    return new PageFileReader(file, files.open(file), length, producer, partition);
+  public PageFileReader open(int output, AttemptId producer, int firstPartition, int endPartition)
+      throws IOException {
+    return new PageFileReader(files, file(output, producer), producer, firstPartition, endPartition);
+  }
+
+  /** Removes one producer's file, if it is there. */
+  public void delete(int output, AttemptId producer) throws IOException {
+    files.delete(file(output, producer), false);
   }
 
   /** Removes every file of the job. */
@@ -63,8 +67,8 @@ public final class ExchangeDirectory implements Closeable {
     owner.close();
   }
 
-  private Path file(int edge, AttemptId producer) {
-    return new Path(directory, "edge" + edge + "-" + producer.task() + "-" + producer.number());
+  private Path file(int output, AttemptId producer) {
+    return new Path(directory, "output" + output + "-" + producer.task() + "-" + producer.number());
   }
 
   private synchronized void make() throws IOException {

@@ -8,43 +8,57 @@ import io.millrace.core.page.PageOrigin;
 import io.millrace.core.tracker.AttemptId;
 import java.io.Closeable;
 import java.io.IOException;
-import java.nio.ByteBuffer;
+import java.util.Arrays;
 import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
-/** Reads one partition's pages from one producer's file. */
+/**
+ * Reads a range of partitions from one producer's file. It may be closed between any two pages, and
+ * then opens the file again but keeps its index.
+ */
 public final class PageFileReader implements Closeable {
   private static final int EMPTY_LIST_SIZE = 3 * Integer.BYTES;
+  private static final long[] NO_PAGES = {};
 
+  private final FileSystem files;
   private final Path file;
-  private final FSDataInputStream in;
   private final long length;
   private final AttemptId producer;
-  private final int partition;
-  private final PageFrames frames = new PageFrames(false);
-  private @Nullable ByteBuffer positions;
-  private int sequence;
+  private final int firstPartition;
+  private final int endPartition;
+  private @Nullable Opened opened;
+  private long @Nullable [][] positions;
 
-  PageFileReader(Path file, FSDataInputStream in, long length, AttemptId producer, int partition) {
+  /** The frames' buffer goes with the stream, so that a closed reader is small. */
+  private record Opened(FSDataInputStream in, PageFrames frames) {}
+
+  PageFileReader(
+      FileSystem files, Path file, AttemptId producer, int firstPartition, int endPartition)
+      throws IOException {
+    this.files = files;
     this.file = file;
-    this.in = in;
-    this.length = length;
+    this.length = files.getFileStatus(file).getLen();
     this.producer = producer;
-    this.partition = partition;
+    this.firstPartition = firstPartition;
+    this.endPartition = endPartition;
   }
 
-  /** The next page, or null after the last. */
-  public @Nullable Page next(PageAllocator allocator) throws IOException {
+  /** A partition's page with this number, or null if it has fewer. */
+  public @Nullable Page read(int partition, int sequence, PageAllocator allocator)
+      throws IOException {
     try {
       if (positions == null) {
         positions = readPositions();
       }
-      if (!positions.hasRemaining()) {
+      long[] pages = positions[partition - firstPartition];
+      if (sequence >= pages.length) {
         return null;
       }
-      in.seek(positions.getLong());
-      return frames.read(in, PageOrigin.of(producer, partition, sequence++), allocator);
+      Opened open = open();
+      open.in.seek(pages[sequence]);
+      return open.frames.read(open.in, PageOrigin.of(producer, partition, sequence), allocator);
     } catch (IOException e) {
       throw new IOException("Cannot read " + file + ": " + e.getMessage(), e);
     }
@@ -52,30 +66,59 @@ public final class PageFileReader implements Closeable {
 
   @Override
   public void close() throws IOException {
-    in.close();
+    Opened open = opened;
+    opened = null;
+    if (open != null) {
+      open.in.close();
+    }
   }
 
-  private ByteBuffer readPositions() throws IOException {
+  private Opened open() throws IOException {
+    if (opened == null) {
+      opened = new Opened(files.open(file), new PageFrames(false));
+    }
+    return opened;
+  }
+
+  private long[][] readPositions() throws IOException {
     long trailerStart = length - ExchangeDirectory.TRAILER_SIZE;
-    byte[] trailer = read(trailerStart, length);
+    byte[] trailer = bytes(trailerStart, length);
     int partitions = Bytes.getInt(trailer, 0);
     checkIndex(
-        Bytes.getInt(trailer, Integer.BYTES) == ExchangeDirectory.MARK && partition < partitions);
-    long entry = trailerStart - Long.BYTES * (partitions + 1L - partition);
-    byte[] bounds = read(entry, entry + 2 * Long.BYTES);
-    byte[] list = read(Bytes.getLong(bounds, 0), Bytes.getLong(bounds, Long.BYTES));
-    int summed = list.length - Integer.BYTES;
-    checkIndex(
-        list.length >= EMPTY_LIST_SIZE
-            && Bytes.getInt(list, summed) == PageFrames.checksum(list, summed)
-            && Bytes.getInt(list, 0) == partition);
-    return ByteBuffer.wrap(list).position(2 * Integer.BYTES).limit(summed);
+        Bytes.getInt(trailer, Integer.BYTES) == ExchangeDirectory.MARK
+            && endPartition <= partitions);
+    long[][] found = new long[endPartition - firstPartition][];
+    long entry = trailerStart - Long.BYTES * (partitions + 1L - firstPartition);
+    byte[] bounds = bytes(entry, entry + Long.BYTES * (found.length + 1L));
+    long start = Bytes.getLong(bounds, 0);
+    byte[] lists = bytes(start, Bytes.getLong(bounds, Long.BYTES * found.length));
+    int from = 0;
+    for (int i = 0; i < found.length; i++) {
+      long to = Bytes.getLong(bounds, Long.BYTES * (i + 1)) - start;
+      checkIndex(to >= from + EMPTY_LIST_SIZE && to <= lists.length);
+      found[i] = parse(Arrays.copyOfRange(lists, from, (int) to), firstPartition + i);
+      from = (int) to;
+    }
+    return found;
   }
 
-  private byte[] read(long from, long to) throws IOException {
+  private static long[] parse(byte[] list, int partition) throws IOException {
+    int summed = list.length - Integer.BYTES;
+    checkIndex(
+        Bytes.getInt(list, summed) == PageFrames.checksum(list, summed)
+            && Bytes.getInt(list, 0) == partition);
+    int count = (list.length - EMPTY_LIST_SIZE) / Long.BYTES;
+    long[] pages = count == 0 ? NO_PAGES : new long[count];
+    for (int i = 0; i < count; i++) {
+      pages[i] = Bytes.getLong(list, 2 * Integer.BYTES + Long.BYTES * i);
+    }
+    return pages;
+  }
+
+  private byte[] bytes(long from, long to) throws IOException {
     checkIndex(0 <= from && from <= to && to <= length && to - from < Integer.MAX_VALUE / 8);
     byte[] bytes = new byte[(int) (to - from)];
-    in.readFully(from, bytes);
+    open().in.readFully(from, bytes);
     return bytes;
   }
 

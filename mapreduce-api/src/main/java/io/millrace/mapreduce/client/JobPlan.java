@@ -1,6 +1,5 @@
 package io.millrace.mapreduce.client;
 
-import io.millrace.core.graph.Edge;
 import io.millrace.core.graph.Environment;
 import io.millrace.core.graph.FailurePolicy;
 import io.millrace.core.graph.Isolation;
@@ -38,9 +37,7 @@ final class JobPlan {
   static JobSpec of(JobID id, JobConf conf, Path staged, Environment environment)
       throws IOException {
     List<TaskInput> splits = splits(id, conf, staged);
-    List<Stage> stages = new ArrayList<>();
-    List<Edge> edges = new ArrayList<>();
-    stages.add(
+    Stage map =
         new Stage(
             "map",
             Program.of(MapProgram.class, Payload.EMPTY),
@@ -49,10 +46,11 @@ final class JobPlan {
                 conf,
                 splits.size(),
                 conf.getMaxMapAttempts(),
-                conf.getMaxMapTaskFailuresPercent())));
+                conf.getMaxMapTaskFailuresPercent()));
     int reducers = conf.getNumReduceTasks();
-    if (reducers > 0) {
-      stages.add(
+    StageGraph graph = StageGraph.of(map);
+ if (reducers > 0) {
+ Stage reduce =
           new Stage(
               "reduce",
               Program.of(ReduceProgram.class, Payload.EMPTY),
@@ -61,18 +59,13 @@ final class JobPlan {
                   conf,
                   reducers,
                   conf.getMaxReduceAttempts(),
-                  conf.getMaxReduceTaskFailuresPercent())));
-      edges.add(
-          new Edge(
-              HadoopIds.MAP_STAGE,
-              HadoopIds.REDUCE_STAGE,
-              Edge.Routing.PARTITIONED,
-              Settings.MODE.get(conf)));
-    }
-    return new JobSpec(
+                  conf.getMaxReduceTaskFailuresPercent()));
+ graph = StageGraph.shuffle(map, reduce, Settings.MODE.get(conf));
+}
+return new JobSpec(
         id.toString(),
         conf.getJobName(),
-        new StageGraph(stages, edges),
+        graph,
         Program.of(CommitterLifecycle.class, Payload.EMPTY),
         environment,
         outputs(conf),
@@ -80,7 +73,7 @@ final class JobPlan {
             ? 1
             : Math.min(
                 runningLimit(conf, MRJobConfig.JOB_RUNNING_MAP_LIMIT, splits.size()),
-                runningLimit(conf, MRJobConfig.JOB_RUNNING_REDUCE_LIMIT, reducers)));
+                runningLimit(conf, MRJobConfig.JOB_RUNNING_REDUCE_LIMIT, reducers)), false);
   }
 
   /** Jobs set these to spare a database or service, so they are more than tuning. */

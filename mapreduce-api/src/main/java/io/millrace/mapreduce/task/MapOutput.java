@@ -7,22 +7,22 @@ import org.jspecify.annotations.Nullable;
 /** Opens a map's output at the moment its API would: the shuffle, or else the output format. */
 final class MapOutput {
   private final HadoopAttempt attempt;
-  private final List<Integer> edges;
+  private final List<Integer> outputs;
   private @Nullable Emitter opened;
 
   MapOutput(HadoopAttempt attempt) {
     this.attempt = attempt;
-    edges = attempt.engine.job().graph().edgesOutOf(attempt.engine.attempt().stage());
+    outputs = attempt.engine.job().graph().outputsOf(attempt.engine.attempt().stage());
   }
 
   boolean isShuffled() {
-    return !edges.isEmpty();
+    return !outputs.isEmpty();
   }
 
   Emitter open() throws Exception {
     opened =
         isShuffled()
-            ? new ShuffleOutput(attempt, edges.get(0))
+            ? new ShuffleOutput(attempt, outputs.get(0))
             : FusedOutput.open(attempt, TaskCounter.MAP_OUTPUT_RECORDS);
     return opened;
   }

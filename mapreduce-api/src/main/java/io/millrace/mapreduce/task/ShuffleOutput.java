@@ -24,14 +24,14 @@ final class ShuffleOutput extends Emitter {
   private final Tally records;
   private final Tally bytes;
 
-  ShuffleOutput(HadoopAttempt attempt, int edge) throws IOException, ClassNotFoundException {
+  ShuffleOutput(HadoopAttempt attempt, int output) throws IOException, ClassNotFoundException {
     TaskContext engine = attempt.engine;
     pulse = engine.pulse();
     records = attempt.reporter.tally(TaskCounter.MAP_OUTPUT_RECORDS);
     bytes = attempt.reporter.tally(TaskCounter.MAP_OUTPUT_BYTES);
     PageSink sink =
         counting(
-            engine.output(edge), attempt.reporter.tally(TaskCounter.MAP_OUTPUT_MATERIALIZED_BYTES));
+            engine.output(output), attempt.reporter.tally(TaskCounter.MAP_OUTPUT_MATERIALIZED_BYTES));
     partitions = sink.partitions();
     ShuffleTypes types = new ShuffleTypes(attempt);
     encoder = new RecordEncoder(types, "map");

@@ -2,6 +2,7 @@ package io.millrace.mapreduce.workflow;
 
 import static java.util.Objects.requireNonNull;
 
+import io.millrace.core.graph.Output;
 import com.google.common.base.Joiner;
 import com.google.common.collect.MapDifference;
 import com.google.common.collect.Maps;
@@ -43,7 +44,11 @@ final class FusedGraph implements AutoCloseable {
   private final List<WorkflowJob> jobs;
   private final Map<WorkflowJob, Part> parts = new LinkedHashMap<>();
   private final List<Stage> stages = new ArrayList<>();
-  private final List<Edge> edges = new ArrayList<>();
+  
+/** One for each edge, with the same index. */
+ private final List<Output> shuffles = new ArrayList<>();
+
+ private final List<Edge> edges = new ArrayList<>();
 
   /** One job, and how far it has been placed in the graph. */
   private static final class Part {
@@ -173,7 +178,9 @@ final class FusedGraph implements AutoCloseable {
     private int addEdge(Part consumer) {
       int reduces = consumer.firstStage + HadoopIds.REDUCE_STAGE;
       consumer.shuffle.add(edges.size());
-      edges.add(new Edge(stages.size(), reduces, Edge.Routing.PARTITIONED, Storage.PIPELINED));
+      int reducers = consumer.stage(HadoopIds.REDUCE_STAGE).tasks().size();
+ edges.add(Edge.partitioned(shuffles.size(), tasks, reduces, reducers));
+ shuffles.add(new Output(stages.size(), reducers, Storage.PIPELINED));
       return edges.size() - 1;
     }
 
@@ -226,11 +233,10 @@ final class FusedGraph implements AutoCloseable {
     return new JobSpec(
         idOf(jobs.get(0)) + "_fused",
         Joiner.on(", ").join(jobs),
-        new StageGraph(stages, edges),
+        new StageGraph(stages, shuffles, edges),
         Program.of(FusedLifecycle.class, Half.toPayload(writers)),
         environment(),
-        outputs,
-        maxRunning);
+        outputs, maxRunning, false);
   }
 
   /** The first job's, with every job's cache under that job's prefix. Their class paths agree. */

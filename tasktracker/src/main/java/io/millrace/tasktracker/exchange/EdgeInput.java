@@ -1,15 +1,15 @@
 package io.millrace.tasktracker.exchange;
 
+import io.millrace.core.graph.Slice;
 import io.millrace.core.task.PageLease;
 import io.millrace.core.task.PageSource;
 import io.millrace.core.task.Pulse;
 import io.millrace.core.tracker.Producer;
 import java.io.IOException;
-import org.apache.hadoop.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
-/** One consumer's partition of an edge: the pages of exactly one attempt of each producer. */
-public final class EdgeInput implements PageSource, AutoCloseable {
+/** One partition of a consumer's slice: the pages of exactly one attempt of each producer. */
+final class EdgeInput implements PageSource {
   interface Opener {
     ProducerPages open(Producer producer) throws IOException;
   }
@@ -18,20 +18,23 @@ public final class EdgeInput implements PageSource, AutoCloseable {
   private final Opener opener;
   private final Waiter waiter;
   private final Pulse pulse;
-  private int task;
+  private final int endTask;
+ private int task;
   private @Nullable Producer producer;
   private @Nullable ProducerPages pages;
 
-  EdgeInput(ProducerTable producers, Opener opener, Waiter waiter, Pulse pulse) {
+  EdgeInput(ProducerTable producers, Slice slice, Opener opener, Waiter waiter, Pulse pulse) {
     this.producers = producers;
-    this.opener = opener;
+    this.task = slice.firstProducer();
+ this.endTask = slice.endProducer();
+ this.opener = opener;
     this.waiter = waiter;
     this.pulse = pulse;
   }
 
   @Override
   public @Nullable PageLease next() throws IOException {
-    while (task < producers.size()) {
+    while (task < endTask) {
       pulse.beat();
       Producer current = currentProducer();
       PageLease page = current.state() == Producer.State.SKIPPED ? null : nextOf(current);
@@ -43,19 +46,6 @@ public final class EdgeInput implements PageSource, AutoCloseable {
     return null;
   }
 
-  /** Waits for the producers that were not read, since an attempt may not outrun its inputs. */
-  public void awaitProducers() {
-    while (task < producers.size()) {
-      leaveProducer();
-    }
-  }
-
-  @Override
-  public void close() {
-    IOUtils.closeStream(pages);
-    pages = null;
-  }
-
   private Producer currentProducer() {
     if (producer == null) {
       producer = producers.awaitStart(task, waiter);
@@ -64,7 +54,7 @@ public final class EdgeInput implements PageSource, AutoCloseable {
   }
 
   private void leaveProducer() {
-    close();
+    pages = null;
     producers.awaitEnd(currentProducer(), waiter);
     producer = null;
     task++;

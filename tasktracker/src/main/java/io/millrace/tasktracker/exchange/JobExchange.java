@@ -1,54 +1,55 @@
 package io.millrace.tasktracker.exchange;
 
-import io.millrace.core.graph.Edge;
-import io.millrace.core.graph.StageGraph;
-import io.millrace.core.graph.Storage;
-import io.millrace.core.page.Page;
-import io.millrace.core.task.PageLease;
-import io.millrace.core.task.Pulse;
+import static java.util.Objects.requireNonNull;
+
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.Executor;
+import io.millrace.core.graph.WiredStage;
 import io.millrace.core.tracker.AttemptId;
 import io.millrace.core.tracker.Producer;
 import io.millrace.hdfsio.pages.ExchangeDirectory;
-import io.millrace.hdfsio.pages.PageFileReader;
 import io.millrace.tasktracker.memory.AttemptMemory;
 import io.millrace.tasktracker.memory.MemoryBudget;
 import io.millrace.tasktracker.memory.PageStore;
-import io.millrace.tasktracker.memory.StoredPage;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import org.slf4j.LoggerFactory;
 
-/** The edges of one job, as far as one tasktracker has to do with them. Safe for many threads. */
+/** The outputs of one job, as far as one tasktracker has to do with them. Safe for many threads. */
 public final class JobExchange {
   /** Opens the directory of materialized pages on first use. */
   public interface Directory {
     ExchangeDirectory get() throws IOException;
   }
 
-  private final StageGraph graph;
+  final Directory directory;
+  final RemotePages remote;
   private final MemoryBudget budget;
   private final Path scratch;
-  private final Directory directory;
-  private final RemotePages remote;
   private final Map<Integer, ProducerTable> producersOfStage = new HashMap<>();
-  private final Map<Integer, Map<AttemptId, PipelinedOutput>> outputsOfEdge = new HashMap<>();
+  private final Map<Integer, Map<AttemptId, PipelinedOutput>> pagesOfOutput = new HashMap<>();
+  private final Map<Integer, List<AttemptId>> filesOfOutput = new HashMap<>();
+  private final Queue<Runnable> litter = new ConcurrentLinkedQueue<>();
+  private final AtomicBoolean sweepIsDue = new AtomicBoolean();
+ private final Object sweeping = new Object();
 
-  public JobExchange(
-      StageGraph graph,
-      MemoryBudget budget,
-      Path scratch,
-      Directory directory,
-      RemotePages remote) {
+  public JobExchange(MemoryBudget budget, Path scratch, Directory directory, RemotePages remote) {
     this.remote = remote;
-    this.graph = graph;
     this.budget = budget;
     this.scratch = scratch;
     this.directory = directory;
+  }
+
+  public synchronized void add(WiredStage stage) {
+    if (!stage.outlets().isEmpty()) {
+      producersOfStage.put(stage.index(), new ProducerTable(stage.outlets().get(0).producers()));
+    }
   }
 
   public void update(int stage, List<Producer> news) {
@@ -56,130 +57,106 @@ public final class JobExchange {
   }
 
   /** Makes an attempt's pipelined outputs known before any consumer can ask for them. */
-  public synchronized void expect(AttemptId producer) {
-    for (int edge : graph.edgesOutOf(producer.stage())) {
-      if (isPipelined(edge)) {
-        PageStore store = new PageStore(budget, scratch.resolve(producer + ".edge" + edge));
-        outputsOfEdge
-            .computeIfAbsent(edge, none -> new HashMap<>())
-            .put(producer, new PipelinedOutput(producer, graph.partitions(edge), store));
+  public synchronized void expect(WiredStage stage, AttemptId producer) {
+    for (WiredStage.Outlet outlet : stage.outlets()) {
+      if (outlet.isPipelined()) {
+        Path spill = scratch.resolve(producer + ".output" + outlet.output());
+        pagesOfOutput
+            .computeIfAbsent(outlet.output(), none -> new HashMap<>())
+            .put(
+                producer,
+                new PipelinedOutput(producer, outlet.partitions(), new PageStore(budget, spill)));
       }
     }
   }
 
-  public EdgeOutput output(int edge, AttemptId producer, AttemptMemory memory) throws IOException {
-    if (isPipelined(edge)) {
-      return pipelined(edge, producer).writer(memory);
+  public EdgeOutput output(WiredStage.Outlet outlet, AttemptId producer, AttemptMemory memory)
+      throws IOException {
+    if (outlet.isPipelined()) {
+      return pipelined(outlet.output(), producer).writer(memory);
     }
-    int partitions = graph.partitions(edge);
+    synchronized (this) {
+      filesOfOutput.computeIfAbsent(outlet.output(), none -> new ArrayList<>()).add(producer);
+    }
+    int partitions = outlet.partitions();
     return new MaterializedOutput(
-        directory.get().create(edge, producer, partitions), partitions, memory);
-  }
-
-  public EdgeInput input(
-      int edge, AttemptId consumer, AttemptMemory memory, Waiter waiter, Pulse pulse) {
-    Edge route = graph.edges().get(edge);
-    int partition = route.routing() == Edge.Routing.BROADCAST ? 0 : consumer.task();
-    EdgeInput.Opener opener =
-        producer -> {
-          AttemptId attempt = producer.attempt();
-          String address = producer.worker().pageAddress();
-          if (!isPipelined(edge)) {
-            return loaded(directory.get().open(edge, attempt, partition), memory);
-          }
-          return address.isEmpty() || holds(edge, attempt)
-              ? borrowed(edge, attempt, partition, memory, waiter)
-              : fetched(address, new PageRequest(edge, attempt, partition), memory, waiter);
-        };
-    return new EdgeInput(producers(route.producer()), opener, waiter, pulse);
+        directory.get().create(outlet.output(), producer, partitions), partitions, memory);
   }
 
   /** The pages that a consumer in another process asks for. */
   public ServedPages serve(PageRequest request) throws IOException {
-    PipelinedOutput output = pipelined(request.edge(), request.producer());
-    return outlet -> output.send(request.partition(), outlet);
+    PipelinedOutput output = pipelined(request.output(), request.producer());
+    return outlet -> output.send(request.partition(), request.firstPage(), outlet);
   }
 
-  /** Forgets an edge's pages at once, and returns the slower work of dropping them. */
-  public synchronized Runnable release(int edge) {
-    Map<AttemptId, PipelinedOutput> outputs = outputsOfEdge.remove(edge);
-    List<PipelinedOutput> released = new ArrayList<>();
-    if (outputs != null) {
-      released.addAll(outputs.values());
+  /** Forgets an output's pipelined pages at once, and leaves them for {@link #sweepOn}. */
+  public synchronized void release(int output) {
+    Map<AttemptId, PipelinedOutput> released = pagesOfOutput.remove(output);
+    if (released != null) {
+      litter.add(() -> released.values().forEach(PipelinedOutput::drop));
     }
-    return () -> released.forEach(PipelinedOutput::drop);
   }
 
-  private boolean isPipelined(int edge) {
-    return graph.edges().get(edge).storage() == Storage.PIPELINED;
+  /** The same for all of a stage's outputs, and for the files that it wrote here. */
+  public synchronized void forget(WiredStage stage) {
+    producersOfStage.remove(stage.index());
+    for (WiredStage.Outlet outlet : stage.outlets()) {
+      release(outlet.output());
+      List<AttemptId> writers = filesOfOutput.remove(outlet.output());
+      if (writers != null) {
+        litter.add(() -> deleteFiles(outlet.output(), writers));
+      }
+    }
   }
 
-  private synchronized ProducerTable producers(int stage) {
-    return producersOfStage.computeIfAbsent(
-        stage, none -> new ProducerTable(graph.stages().get(stage).tasks().size()));
+  /** Has the slow part of releasing done, by one thread however much is released at once. */
+  public void sweepOn(Executor helpers) {
+    if (!litter.isEmpty() && sweepIsDue.compareAndSet(false, true)) {
+      helpers.execute(this::sweep);
+    }
   }
 
-  private synchronized boolean holds(int edge, AttemptId producer) {
-    return outputsOfEdge.getOrDefault(edge, Map.of()).containsKey(producer);
+  private void sweep() {
+    synchronized (sweeping) {
+      sweepIsDue.set(false);
+      for (Runnable next = litter.poll(); next != null; next = litter.poll()) {
+        next.run();
+      }
+    }
   }
 
-  private synchronized PipelinedOutput pipelined(int edge, AttemptId producer) throws IOException {
-    PipelinedOutput output = outputsOfEdge.getOrDefault(edge, Map.of()).get(producer);
-    if (output == null) {
+  /** Drops all pipelined pages. */
+  public void close() {
+    synchronized (this) {
+      new ArrayList<>(pagesOfOutput.keySet()).forEach(this::release);
+    }
+    sweep();
+  }
+
+  private void deleteFiles(int output, List<AttemptId> writers) {
+    try {
+      for (AttemptId writer : writers) {
+        directory.get().delete(output, writer);
+      }
+    } catch (IOException e) {
+      LoggerFactory.getLogger(JobExchange.class)
+          .warn("The files of output {} stay until their job ends: {}", output, e.toString());
+    }
+  }
+
+  synchronized ProducerTable producers(int stage) {
+    return requireNonNull(producersOfStage.get(stage));
+  }
+
+  synchronized boolean holds(int output, AttemptId producer) {
+    return pagesOfOutput.getOrDefault(output, Map.of()).containsKey(producer);
+  }
+
+  synchronized PipelinedOutput pipelined(int output, AttemptId producer) throws IOException {
+    PipelinedOutput pages = pagesOfOutput.getOrDefault(output, Map.of()).get(producer);
+    if (pages == null) {
       throw new IOException("this tasktracker holds no pages of it");
     }
-    return output;
-  }
-
-  /** Pages in this process are handed over, not copied. */
-  private ProducerPages borrowed(
-      int edge, AttemptId producer, int partition, AttemptMemory memory, Waiter waiter)
-      throws IOException {
-    PipelinedOutput output = pipelined(edge, producer);
-    return new ProducerPages() {
-      private int sequence;
-
-      @Override
-      public @Nullable PageLease next() throws IOException {
-        StoredPage page = output.await(partition, sequence++, waiter);
-        return page == null
-            ? null
-            : memory.borrow(page, cause -> new InputLostException(producer, cause));
-      }
-    };
-  }
-
-  private ProducerPages fetched(
-      String address, PageRequest request, AttemptMemory memory, Waiter waiter) throws IOException {
-    RemotePages.Stream stream = waiter.during(() -> remote.open(address, request));
-    return new ProducerPages() {
-      @Override
-      public @Nullable PageLease next() throws IOException {
-        return waiter
-            .during(() -> Optional.ofNullable(stream.next(memory)))
-            .map(memory::store)
-            .orElse(null);
-      }
-
-      @Override
-      public void close() throws IOException {
-        stream.close();
-      }
-    };
-  }
-
-  private static ProducerPages loaded(PageFileReader file, AttemptMemory memory) {
-    return new ProducerPages() {
-      @Override
-      public @Nullable PageLease next() throws IOException {
-        Page page = file.next(memory);
-        return page == null ? null : memory.store(page);
-      }
-
-      @Override
-      public void close() throws IOException {
-        file.close();
-      }
-    };
+    return pages;
   }
 }

@@ -63,14 +63,14 @@ final class PipelinedOutput {
   }
 
   /** Hands a partition's pages to another process as they come, and counts them. */
-  int send(int partition, PageOutlet outlet) throws IOException, InterruptedException {
-    int sequence = 0;
-    while (true) {
+  int send(int partition, int firstPage, PageOutlet outlet) throws IOException, InterruptedException {
+    int sequence = firstPage;
+ while (true) {
       Optional<StoredPage> next = awaitBriefly(partition, sequence);
       if (next == null) {
         outlet.stillWaiting();
       } else if (next.isEmpty()) {
-        return sequence;
+        return sequence - firstPage;
       } else {
         Page page = next.get().pin(records -> {});
         try {

@@ -11,9 +11,7 @@ final class ProducerTable {
     producers = new Producer[tasks];
   }
 
-  int size() {
-    return producers.length;
-  }
+  
 
   synchronized void update(List<Producer> news) {
     for (Producer producer : news) {

@@ -1,5 +1,7 @@
 package io.millrace.mapreduce.workflow.fused;
 
+import io.millrace.core.graph.Program;
+import io.millrace.core.graph.Output;
 import io.millrace.core.graph.Edge;
 import io.millrace.core.graph.JobResource;
 import io.millrace.core.graph.JobSpec;
@@ -140,19 +142,12 @@ final class HalfContext implements TaskContext, Fusion {
   @Override
   public JobSpec job() {
     JobSpec whole = engine.job();
-    List<Stage> stages = List.of();
-    List<Edge> edges = List.of();
+    StageGraph alone = StageGraph.EMPTY;
     if (!half.edges().isEmpty()) {
-      Edge shuffle = whole.graph().edges().get(half.edges().get(0));
+      Edge edge = whole.graph().edges().get(half.edges().get(0));
+      Output shuffle = whole.graph().outputs().get(edge.output());
       List<Stage> all = whole.graph().stages();
-      stages = List.of(all.get(shuffle.producer()), all.get(shuffle.consumer()));
-      edges =
-          List.of(
-              new Edge(
-                  HadoopIds.MAP_STAGE,
-                  HadoopIds.REDUCE_STAGE,
-                  shuffle.routing(),
-                  shuffle.storage()));
+      alone = StageGraph.shuffle(all.get(shuffle.producer()), all.get(edge.consumer()), shuffle.storage());
     }
     List<JobResource> resources =
         whole.environment().resources().stream()
@@ -162,24 +157,24 @@ final class HalfContext implements TaskContext, Fusion {
     return new JobSpec(
         id.job(),
         half.job().name(),
-        new StageGraph(stages, edges),
+        alone,
         whole.lifecycle(),
         whole.environment().withResources(resources),
         whole.outputs(),
-        whole.maxRunningAttempts());
+        whole.maxRunningAttempts(), false);
   }
 
   @Override
-  public PageSink output(int edge) throws IOException {
-    return engine.output(half.edges().get(0));
+  public PageSink output(int output) throws IOException {
+    return engine.output(engine.job().graph().edges().get(half.edges().get(0)).output());
   }
 
   /** The job's mappers may be spread over several stages, whose edges are read in turn. */
   @Override
-  public PageSource input(int edge) {
+  public PageSource input(int edge, int partition) {
     Queue<PageSource> sources = new ArrayDeque<>();
     for (int real : half.edges()) {
-      sources.add(engine.input(real));
+      sources.add(engine.input(real, partition));
     }
     return () -> {
       for (; !sources.isEmpty(); sources.remove()) {
@@ -193,7 +188,17 @@ final class HalfContext implements TaskContext, Fusion {
   }
 
   @Override
-  public void awaitCommitPermission() {
+ public void setResult(Payload result) {
+ engine.setResult(result);
+}
+
+@Override
+ public List<Program> heldPrograms() {
+ return engine.heldPrograms();
+}
+
+@Override
+ public void awaitCommitPermission() {
     if (feed != null || !writesOutput()) {
       // Planning saw no code that writes such files. They must not be lost in silence.
       throw new IllegalStateException(
