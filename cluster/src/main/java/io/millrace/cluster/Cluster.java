@@ -32,6 +32,14 @@ public interface Cluster {
    */
   JobStatus submit(JobSpec job, Configuration conf) throws IOException, InterruptedException;
 
+  /**
+   * Replaces the output directories of a growing job.
+   *
+   * @throws IOException if another live job has one of them, in this process or another
+   */
+  void claim(String job, List<String> directories, Configuration conf)
+      throws IOException, InterruptedException;
+
   /** A private local directory, which is removed when the process exits. Tasks may not see it. */
   Path scratch(Configuration conf) throws IOException;
 

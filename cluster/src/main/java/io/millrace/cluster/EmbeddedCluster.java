@@ -10,7 +10,6 @@ import io.millrace.jobtracker.JobTrackerService;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,6 +36,7 @@ public final class EmbeddedCluster implements Cluster {
   private final JobTrackerService jobTracker = new JobTrackerService();
   private final Map<Path, ScratchDirectory> scratchByParent = new HashMap<>();
   private final Map<String, ClassLoader> liveJobs = new ConcurrentHashMap<>();
+  private final Map<String, List<String>> lockedByJob = new ConcurrentHashMap<>();
   private @Nullable OutputLocks outputLocks;
   private @Nullable EmbeddedWorker worker;
   private int workersStarted;
@@ -115,29 +115,47 @@ public final class EmbeddedCluster implements Cluster {
 
   private synchronized JobStatus start(JobSpec job, Configuration conf)
       throws IOException, InterruptedException {
+    OutputLocks locks = outputLocks(conf);
+    locks.lockAll(job.outputs());
+    JobStatus status;
+    try {
+      liveJobs.put(job.id(), conf.getClassLoader());
+      status = jobTracker.submit(job);
+    } catch (IOException | RuntimeException e) {
+      liveJobs.remove(job.id());
+      locks.unlockAll(job.outputs());
+      throw e;
+    }
+    lockedByJob.put(job.id(), job.outputs());
+    jobTracker.onEnd(
+        job.id(),
+        () -> {
+          liveJobs.remove(job.id());
+          locks.unlockAll(Objects.requireNonNull(lockedByJob.remove(job.id())));
+        });
+    return status;
+  }
+
+  @Override
+  public synchronized void claim(String job, List<String> directories, Configuration conf)
+      throws IOException, InterruptedException {
+    OutputLocks locks = outputLocks(conf);
+    List<String> spare = List.copyOf(directories);
+    locks.lockAll(spare);
+    try {
+      jobTracker.claim(job, spare);
+      // A job that has ended has no entry, and keeps no lock.
+      spare = Objects.requireNonNullElse(lockedByJob.replace(job, spare), spare);
+    } finally {
+      locks.unlockAll(spare);
+    }
+  }
+
+  private OutputLocks outputLocks(Configuration conf) {
     if (outputLocks == null) {
       outputLocks = new OutputLocks(Settings.HOME.get(conf));
     }
-    OutputLocks locks = outputLocks;
-    List<String> locked = new ArrayList<>();
-    Runnable forget =
-        () -> {
-          liveJobs.remove(job.id());
-          locked.forEach(locks::unlock);
-        };
-    try {
-      for (String output : job.outputs()) {
-        locks.lock(output);
-        locked.add(output);
-      }
-      liveJobs.put(job.id(), conf.getClassLoader());
-      JobStatus status = jobTracker.submit(job);
-      jobTracker.onEnd(job.id(), forget);
-      return status;
-    } catch (IOException | RuntimeException e) {
-      forget.run();
-      throw e;
-    }
+    return outputLocks;
   }
 
   private void provideWorker(Configuration conf) throws IOException, InterruptedException {

@@ -7,6 +7,7 @@ import java.nio.channels.FileLock;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -28,8 +29,25 @@ final class OutputLocks {
     file = open(home);
   }
 
+  /** Locks all of them or none. */
+  synchronized void lockAll(List<String> outputs) throws IOException {
+    int locked = 0;
+    try {
+      for (; locked < outputs.size(); locked++) {
+        lock(outputs.get(locked));
+      }
+    } catch (IOException | RuntimeException e) {
+      unlockAll(outputs.subList(0, locked));
+      throw e;
+    }
+  }
+
+  synchronized void unlockAll(List<String> outputs) {
+    outputs.forEach(this::unlock);
+  }
+
   /** Jobs of this process may overlap here: it is the jobtracker that tells those apart. */
-  synchronized void lock(String output) throws IOException {
+  private void lock(String output) throws IOException {
     Held before = held.get(output);
     if (before != null) {
       held.put(output, new Held(before.lock, before.holders + 1));
@@ -43,7 +61,7 @@ final class OutputLocks {
     }
   }
 
-  synchronized void unlock(String output) {
+  private void unlock(String output) {
     Held before = held.remove(output);
     if (before == null) {
       return;

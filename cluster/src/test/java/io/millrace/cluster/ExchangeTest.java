@@ -144,7 +144,7 @@ public class ExchangeTest {
 
   private JobStatus run(Storage storage) throws Exception {
     jobs.partition(0, 1, storage);
- jobs.submit();
+    jobs.submit();
     return jobs.awaitEnd(State.SUCCEEDED);
   }
 }

@@ -58,8 +58,8 @@ public class GraphsTest {
   public void aChainDeliversInTheOrderOfItsProducers() throws Exception {
     relayStages(2, 3, 1);
     jobs.partition(0, 1, storage);
-jobs.partition(1, 2, storage);
-jobs.submit();
+    jobs.partition(1, 2, storage);
+    jobs.submit();
     jobs.awaitEnd(State.SUCCEEDED);
     assertThat(received.get("c0")).containsExactly("a0b0", "a1b0", "a0b1", "a1b1", "a0b2", "a1b2");
   }
@@ -75,10 +75,10 @@ jobs.submit();
           });
     }
     jobs.partition(0, 1, storage);
-jobs.partition(0, 2, storage);
-jobs.partition(1, 3, storage);
-jobs.partition(2, 3, storage);
-jobs.submit();
+    jobs.partition(0, 2, storage);
+    jobs.partition(1, 3, storage);
+    jobs.partition(2, 3, storage);
+    jobs.submit();
     jobs.awaitEnd(State.SUCCEEDED);
     assertThat(received.get("d0"))
         .containsExactly("a0b0", "a1b0", "a0c0", "a1c0", "a0c1", "a1c1")
@@ -89,8 +89,8 @@ jobs.submit();
   public void aBroadcastReachesEveryConsumerBesideItsOwnPartition() throws Exception {
     relayStages(20, 1, 3);
     jobs.broadcast(0, 2, storage);
- jobs.partition(1, 2, storage);
-jobs.submit();
+    jobs.partition(1, 2, storage);
+    jobs.submit();
     jobs.awaitEnd(State.SUCCEEDED);
     for (String consumer : List.of("c0", "c1", "c2")) {
       assertThat(received.get(consumer)).hasSize(21).startsWith("a0", "a1").endsWith("a19", "b0");
@@ -103,10 +103,10 @@ jobs.submit();
     jobs.addStage(2, task -> {});
     relayStages(1);
     jobs.partition(0, 1, storage);
-jobs.partition(1, 2, storage);
-jobs.partition(2, 3, storage);
-jobs.partition(1, 3, storage);
-jobs.submit();
+    jobs.partition(1, 2, storage);
+    jobs.partition(2, 3, storage);
+    jobs.partition(1, 3, storage);
+    jobs.submit();
     jobs.awaitEnd(State.SUCCEEDED);
     assertThat(received.get("b0")).isEmpty();
     assertThat(received.get("d0")).isEmpty();
@@ -122,7 +122,7 @@ jobs.submit();
           throw new IOException("out of luck");
         });
     jobs.partition(0, 1, storage);
-jobs.submit();
+    jobs.submit();
     assertThat(jobs.awaitEnd(State.FAILED).failure()).contains("out of luck");
   }
 
@@ -138,7 +138,7 @@ jobs.submit();
           new CountDownLatch(1).await();
         });
     jobs.partition(0, 1, storage);
-jobs.submit();
+    jobs.submit();
     holding.await();
     jobs.jobTracker.kill(ScriptedJobs.JOB, "enough");
     assertThat(jobs.awaitEnd(State.KILLED).failure()).contains("enough");
@@ -164,7 +164,7 @@ jobs.submit();
     List<String> texts = new ArrayList<>(inputs.isEmpty() ? List.of("") : List.of());
     for (int edge : inputs) {
       Slice slice = task.job().graph().edges().get(edge).slices().get(task.attempt().task());
- texts.addAll(receive(task.input(edge, slice.firstPartition())));
+      texts.addAll(receive(task.input(edge, slice.firstPartition())));
     }
     received.put(name, texts);
     for (int output : task.job().graph().outputsOf(stage)) {

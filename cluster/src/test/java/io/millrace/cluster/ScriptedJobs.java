@@ -3,17 +3,17 @@ package io.millrace.cluster;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.millrace.core.graph.Storage;
-import io.millrace.core.graph.Output;
 import io.millrace.core.graph.Edge;
 import io.millrace.core.graph.Environment;
 import io.millrace.core.graph.FailurePolicy;
 import io.millrace.core.graph.Isolation;
 import io.millrace.core.graph.JobSpec;
+import io.millrace.core.graph.Output;
 import io.millrace.core.graph.Payload;
 import io.millrace.core.graph.Program;
 import io.millrace.core.graph.Stage;
 import io.millrace.core.graph.StageGraph;
+import io.millrace.core.graph.Storage;
 import io.millrace.core.graph.TaskInput;
 import io.millrace.core.page.Page;
 import io.millrace.core.task.JobLifecycle;
@@ -48,8 +48,8 @@ public final class ScriptedJobs extends TemporaryFolder {
   private final List<MemoryBudget> budgets = new ArrayList<>();
   private final List<Path> scratches = new ArrayList<>();
   private final List<Stage> stages = new ArrayList<>();
- private final List<Output> outputs = new ArrayList<>();
- private final List<Edge> edges = new ArrayList<>();
+  private final List<Output> outputs = new ArrayList<>();
+  private final List<Edge> edges = new ArrayList<>();
 
   @Override
   protected void after() {
@@ -125,7 +125,8 @@ public final class ScriptedJobs extends TemporaryFolder {
             Program.of(Scripted.class, Payload.EMPTY),
             environment,
             List.of(),
-            Integer.MAX_VALUE, growing));
+            Integer.MAX_VALUE,
+            growing));
   }
 
   /** However the job ends, all its memory and files must have been given back. */

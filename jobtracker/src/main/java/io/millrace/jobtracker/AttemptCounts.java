@@ -25,8 +25,8 @@ final class AttemptCounts {
   }
 
   int launched() {
- return launched;
- }
+    return launched;
+  }
 
   void ended(AttemptOutcome outcome) {
     running--;

@@ -2,15 +2,15 @@ package io.millrace.jobtracker;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.TreeSet;
-import java.util.NavigableSet;
-import io.millrace.core.tracker.Command;
 import io.millrace.core.graph.JobSpec;
 import io.millrace.core.tracker.AttemptId;
 import io.millrace.core.tracker.AttemptOutcome;
+import io.millrace.core.tracker.Command;
 import io.millrace.core.tracker.Report;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.NavigableSet;
+import java.util.TreeSet;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -87,8 +87,8 @@ final class GraphRun {
 
   void workerLost(LiveWorker worker) {
     for (StageRun stage : stages.known()) {
- stage.sites.workerLost(worker);
- demand.pagesLost(stage);
+      stage.sites.workerLost(worker);
+      demand.pagesLost(stage);
       stage.feed.unsubscribe(worker);
     }
   }
@@ -127,8 +127,8 @@ final class GraphRun {
     if (attempt.holdsCommit) {
       task.mayHaveCommitted = true;
       for (Span span : task.sources) {
- span.committed = task;
-}
+        span.committed = task;
+      }
     }
     if (!stage.running.contains(attempt)) {
       Attempt.Stop stop = requireNonNull(attempt.stop());
@@ -156,7 +156,9 @@ final class GraphRun {
     StageRun stage = stageOf(source);
     Task task = stage.taskOf(source);
     if (stage.hold.severed) {
-      String loss = "The materialized output of " + stage.describe(task)
+      String loss =
+          "The materialized output of "
+              + stage.describe(task)
               + " is unreadable, and cannot be computed again because its input is no longer kept. ";
       failed(reader, loss + report.diagnostics(), false);
       return;
@@ -183,8 +185,8 @@ final class GraphRun {
 
   private static @Nullable Attempt standingProducer(StageRun reader, AttemptId id) {
     for (OutputRun input : reader.inputs) {
- List<Task> tasks = input.producer.tasks;
- if (input.producer.index == id.stage() && id.task() >= 0 && id.task() < tasks.size()) {
+      List<Task> tasks = input.producer.tasks;
+      if (input.producer.index == id.stage() && id.task() >= 0 && id.task() < tasks.size()) {
         Attempt current = tasks.get(id.task()).current();
         return current != null && current.id.equals(id) ? current : null;
       }

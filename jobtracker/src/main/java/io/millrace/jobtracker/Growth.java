@@ -78,7 +78,8 @@ final class Growth {
     enlist(List.of(), answer);
   }
 
-  private void enlist(List<StageRun> awaited, CompletableFuture<@Nullable List<List<Payload>>> answer) {
+  private void enlist(
+      List<StageRun> awaited, CompletableFuture<@Nullable List<List<Payload>>> answer) {
     waits.removeIf(wait -> wait.answer.isDone());
     waits.add(new Wait(awaited, answer));
   }

@@ -1,11 +1,11 @@
 package io.millrace.jobtracker;
 
-import io.millrace.core.tracker.Counter;
 import io.millrace.core.graph.JobSpec;
 import io.millrace.core.graph.Payload;
 import io.millrace.core.tracker.AttemptId;
 import io.millrace.core.tracker.AttemptOutcome;
 import io.millrace.core.tracker.Command;
+import io.millrace.core.tracker.Counter;
 import io.millrace.core.tracker.JobStatus;
 import io.millrace.core.tracker.Report;
 import io.millrace.core.tracker.TaskStatus;
@@ -53,23 +53,23 @@ final class Job implements JobView {
     this.clock = clock;
     this.graph = new GraphRun(spec, pool, clock, effects);
     this.growth = new Growth(graph, footprint);
- this.outputs = spec.outputs();
- this.startMillis = clock.getAsLong();
+    this.outputs = spec.outputs();
+    this.startMillis = clock.getAsLong();
   }
 
   /** Moves on as far as the last event allows. Launches nothing. */
   void advance() {
     if (phase == Phase.STAGES) {
       for (Command command : graph.settle()) {
- footprint.broadcast(command);
-}
-String cause = graph.log.failure();
+        footprint.broadcast(command);
+      }
+      String cause = graph.log.failure();
       if (cause != null) {
         stop(JobStatus.State.FAILED, cause);
       } else {
- growth.answerWaits();
- phase = graph.isIdle() && !growth.mayGrow() ? Phase.COMMIT : phase;
-}
+        growth.answerWaits();
+        phase = graph.isIdle() && !growth.mayGrow() ? Phase.COMMIT : phase;
+      }
     }
     if (phase == Phase.STOPPING && footprint.isIdle()) {
       if (setupStarted) {
@@ -94,7 +94,7 @@ String cause = graph.log.failure();
     }
     if (footprint.slots() < spec.maxRunningAttempts()) {
       for (StageRun stage : graph.stages.open) {
- if (stage.pending(readiness).size() > 0) {
+        if (stage.pending(readiness).size() > 0) {
           return true;
         }
       }
@@ -110,14 +110,14 @@ String cause = graph.log.failure();
       AttemptId id = new AttemptId(spec.id(), lifecycleStage(), 0, 0);
       Attempt step = footprint.newAttempt(id, footprint.freeWorker(), now);
       if (spec.growing()) {
- step.worker.send(new Command.ListHeld(spec.id(), growth.heldPrograms()));
-}
-step.worker.launch(step, Payload.EMPTY);
+        step.worker.send(new Command.ListHeld(spec.id(), growth.heldPrograms()));
+      }
+      step.worker.launch(step, Payload.EMPTY);
       return true;
     }
     for (StageRun stage : graph.stages.open) {
- PendingTasks pending = stage.pending(readiness);
- Placement.Choice choice = pending.size() > 0 ? stage.placement.choose(pending, now) : null;
+      PendingTasks pending = stage.pending(readiness);
+      Placement.Choice choice = pending.size() > 0 ? stage.placement.choose(pending, now) : null;
       if (choice != null) {
         Task task = choice.task();
         AttemptId id = new AttemptId(spec.id(), stage.index, task.index, task.nextAttemptNumber());
@@ -266,13 +266,13 @@ step.worker.launch(step, Payload.EMPTY);
 
   private void end() {
     phase = Phase.ENDED;
- finishMillis = clock.getAsLong();
- growth.jobEnded();
-}
+    finishMillis = clock.getAsLong();
+    growth.jobEnded();
+  }
 
- boolean isEnding() {
- return phase.compareTo(Phase.STAGES) > 0;
-}
+  boolean isEnding() {
+    return phase.compareTo(Phase.STAGES) > 0;
+  }
 
   boolean hasEnded() {
     return phase == Phase.ENDED;
@@ -299,7 +299,7 @@ step.worker.launch(step, Payload.EMPTY);
   public List<TaskStatus> tasksOf(int stage) {
     List<TaskStatus> tasks = new ArrayList<>();
     StageRun known = graph.stages.find(stage);
- for (Task task : known == null ? List.<Task>of() : known.tasks) {
+    for (Task task : known == null ? List.<Task>of() : known.tasks) {
       tasks.add(task.status(hasEnded()));
     }
     return Collections.unmodifiableList(tasks);
@@ -310,8 +310,8 @@ step.worker.launch(step, Payload.EMPTY);
     return graph.log.outcomes();
   }
 
-@Override
- public List<Counter> forgottenCounters() {
- return graph.stages.forgottenCounters();
-}
+  @Override
+  public List<Counter> forgottenCounters() {
+    return graph.stages.forgottenCounters();
+  }
 }

@@ -1,7 +1,7 @@
 package io.millrace.jobtracker;
 
-import io.millrace.core.tracker.Counter;
 import io.millrace.core.tracker.AttemptOutcome;
+import io.millrace.core.tracker.Counter;
 import io.millrace.core.tracker.JobStatus;
 import io.millrace.core.tracker.TaskStatus;
 import java.util.ArrayList;
@@ -24,7 +24,10 @@ final class JobArchive {
   private long entries;
 
   private record EndedJob(
-      JobStatus status, List<List<TaskStatus>> stages, List<Counter> forgottenCounters, List<AttemptOutcome> allOutcomes)
+      JobStatus status,
+      List<List<TaskStatus>> stages,
+      List<Counter> forgottenCounters,
+      List<AttemptOutcome> allOutcomes)
       implements JobView {
     @Override
     public int stageCount() {
@@ -50,7 +53,8 @@ final class JobArchive {
     for (int stage = 0; stage < job.stageCount(); stage++) {
       stages.add(job.tasksOf(stage));
     }
-    EndedJob ended = new EndedJob(job.status(), stages, job.forgottenCounters(), List.copyOf(job.allOutcomes()));
+    EndedJob ended =
+        new EndedJob(job.status(), stages, job.forgottenCounters(), List.copyOf(job.allOutcomes()));
     jobs.put(ended.status.id(), ended);
     entries += ended.entries();
     Iterator<EndedJob> oldestFirst = jobs.values().iterator();

@@ -2,10 +2,10 @@ package io.millrace.jobtracker;
 
 import static java.util.Objects.requireNonNull;
 
-import io.millrace.core.graph.Payload;
-import io.millrace.core.graph.Extension;
 import com.google.common.base.Throwables;
+import io.millrace.core.graph.Extension;
 import io.millrace.core.graph.JobSpec;
+import io.millrace.core.graph.Payload;
 import io.millrace.core.tracker.AttemptId;
 import io.millrace.core.tracker.AttemptOutcome;
 import io.millrace.core.tracker.Command;
@@ -128,7 +128,8 @@ public final class JobTrackerService implements JobTracker, AutoCloseable {
   public @Nullable List<List<Payload>> awaitResults(String job, List<Integer> stages, Duration wait)
       throws IOException, InterruptedException {
     List<Integer> copy = List.copyOf(stages);
-    CompletableFuture<@Nullable List<List<Payload>>> answer = ask(() -> scheduler.awaitResults(job, copy));
+    CompletableFuture<@Nullable List<List<Payload>>> answer =
+        ask(() -> scheduler.awaitResults(job, copy));
     try {
       return answer.get(TimeUnit.NANOSECONDS.convert(wait), TimeUnit.NANOSECONDS);
     } catch (TimeoutException e) {

@@ -84,10 +84,10 @@ final class LiveWorker {
   }
 
   boolean isLost() {
- return lost;
-}
+    return lost;
+  }
 
- void markLost() {
+  void markLost() {
     lost = true;
     pool.remove(this);
   }

@@ -30,7 +30,7 @@ final class PendingTasks {
 
   void add(Task task) {
     all.add(task);
-byHome.add(task.home, task);
+    byHome.add(task.home, task);
     byHost.add(task.input.hosts(), task);
     byRack.add(task.input.racks(), task);
     if (!pool.hasWorkerOn(task.input.hosts())) {
@@ -43,7 +43,7 @@ byHome.add(task.home, task);
 
   void remove(Task task) {
     all.remove(task);
-byHome.remove(task.home, task);
+    byHome.remove(task.home, task);
     byHost.remove(task.input.hosts(), task);
     byRack.remove(task.input.racks(), task);
     rackAtBest.remove(task.input.racks(), task);

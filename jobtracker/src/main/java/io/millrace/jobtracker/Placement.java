@@ -19,13 +19,12 @@ final class Placement {
   /** A task and where to run it. */
   record Choice(Task task, LiveWorker worker) {}
 
-  
   private final WorkerPool pool;
   private final Effects effects;
   private long waitingSince = NOT_WAITING;
 
   Placement(WorkerPool pool, Effects effects) {
-    
+
     this.pool = pool;
     this.effects = effects;
   }

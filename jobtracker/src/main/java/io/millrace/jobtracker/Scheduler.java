@@ -2,11 +2,10 @@ package io.millrace.jobtracker;
 
 import static com.google.common.base.Preconditions.checkState;
 
-import java.util.concurrent.CompletableFuture;
-import io.millrace.core.graph.Payload;
 import io.millrace.core.graph.Extension;
 import io.millrace.core.graph.Isolation;
 import io.millrace.core.graph.JobSpec;
+import io.millrace.core.graph.Payload;
 import io.millrace.core.tracker.AttemptId;
 import io.millrace.core.tracker.JobStatus;
 import io.millrace.core.tracker.Report;
@@ -16,6 +15,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 

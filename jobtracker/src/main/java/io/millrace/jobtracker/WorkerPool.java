@@ -43,11 +43,11 @@ final class WorkerPool {
       for (StageRun stage : job.graph.stages.open) {
         if (hostCameOrWent) {
           stage.ready.hostChanged(worker.host());
-stage.early.hostChanged(worker.host());
+          stage.early.hostChanged(worker.host());
         }
         if (rackCameOrWent) {
           stage.ready.rackChanged(worker.rack());
-stage.early.rackChanged(worker.rack());
+          stage.early.rackChanged(worker.rack());
         }
       }
     }

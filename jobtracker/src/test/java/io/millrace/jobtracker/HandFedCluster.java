@@ -153,12 +153,12 @@ final class HandFedCluster implements Effects {
               + news.producers().stream().map(p -> name(p.attempt()) + " " + p.state()).toList();
     } else if (command instanceof Command.ReleaseOutput release) {
       words = "release " + release.output();
-} else if (command instanceof Command.AddStage add) {
- words = "add " + add.stage().index();
-} else if (command instanceof Command.ForgetStage forget) {
- words = "forget " + forget.stage();
-} else if (command instanceof Command.ListHeld held) {
- words = "held " + held.programs().size();
+    } else if (command instanceof Command.AddStage add) {
+      words = "add " + add.stage().index();
+    } else if (command instanceof Command.ForgetStage forget) {
+      words = "forget " + forget.stage();
+    } else if (command instanceof Command.ListHeld held) {
+      words = "held " + held.programs().size();
     } else if (command instanceof Command.CloseJob close) {
       closings.add(() -> scheduler.report(worker, new Report.JobClosed(close.job())));
       words = "close";

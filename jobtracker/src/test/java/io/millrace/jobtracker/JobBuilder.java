@@ -1,11 +1,11 @@
 package io.millrace.jobtracker;
 
-import io.millrace.core.graph.Output;
 import io.millrace.core.graph.Edge;
 import io.millrace.core.graph.Environment;
 import io.millrace.core.graph.FailurePolicy;
 import io.millrace.core.graph.Isolation;
 import io.millrace.core.graph.JobSpec;
+import io.millrace.core.graph.Output;
 import io.millrace.core.graph.Payload;
 import io.millrace.core.graph.Program;
 import io.millrace.core.graph.Stage;
@@ -23,12 +23,12 @@ final class JobBuilder {
   private final String id;
   private final List<Stage> stages = new ArrayList<>();
   private final List<Output> outputs = new ArrayList<>();
- private final List<Edge> edges = new ArrayList<>();
+  private final List<Edge> edges = new ArrayList<>();
   private FailurePolicy policy = FailurePolicy.DEFAULT;
   private Isolation isolation = Isolation.LOADER;
   private int maxRunning = Integer.MAX_VALUE;
   private String output;
- private boolean growing;
+  private boolean growing;
 
   JobBuilder(String id) {
     this.id = id;
@@ -67,17 +67,18 @@ final class JobBuilder {
 
   JobBuilder edge(int producer, int consumer, Storage storage) {
     int consumers = stages.get(consumer).tasks().size();
- edges.add(Edge.partitioned(outputs.size(), stages.get(producer).tasks().size(), consumer, consumers));
- outputs.add(new Output(producer, consumers, storage));
+    edges.add(
+        Edge.partitioned(outputs.size(), stages.get(producer).tasks().size(), consumer, consumers));
+    outputs.add(new Output(producer, consumers, storage));
     return this;
   }
 
   JobBuilder growing() {
- growing = true;
- return this;
-}
+    growing = true;
+    return this;
+  }
 
- JobBuilder inProcesses() {
+  JobBuilder inProcesses() {
     isolation = Isolation.PROCESS;
     return this;
   }
@@ -102,6 +103,8 @@ final class JobBuilder {
         new StageGraph(stages, outputs, edges),
         NO_PROGRAM,
         environment,
-        List.of(output), maxRunning, growing);
+        List.of(output),
+        maxRunning,
+        growing);
   }
 }

@@ -1,7 +1,6 @@
 package io.millrace.jobtracker;
 
 import io.millrace.core.graph.Output;
-import io.millrace.core.graph.Edge;
 import io.millrace.core.graph.StageGraph;
 import io.millrace.core.graph.Storage;
 import io.millrace.core.tracker.AttemptId;

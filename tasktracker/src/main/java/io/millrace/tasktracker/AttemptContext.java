@@ -2,14 +2,11 @@ package io.millrace.tasktracker;
 
 import static java.util.Objects.requireNonNull;
 
-import io.millrace.tasktracker.exchange.AttemptInputs;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
-import io.millrace.core.graph.WiredStage;
 import io.millrace.core.graph.JobResource;
 import io.millrace.core.graph.JobSpec;
 import io.millrace.core.graph.Payload;
 import io.millrace.core.graph.Program;
+import io.millrace.core.graph.WiredStage;
 import io.millrace.core.task.IdleCores;
 import io.millrace.core.task.PageSource;
 import io.millrace.core.task.Pulse;
@@ -18,17 +15,20 @@ import io.millrace.core.task.TaskMemory;
 import io.millrace.core.task.TaskObserver;
 import io.millrace.core.tracker.AttemptId;
 import io.millrace.core.tracker.Command;
+import io.millrace.tasktracker.exchange.AttemptInputs;
 import io.millrace.tasktracker.exchange.EdgeOutput;
 import io.millrace.tasktracker.memory.AttemptMemory;
 import io.millrace.tasktracker.memory.MemoryBudget;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.security.Credentials;
+import org.jspecify.annotations.Nullable;
 
 /** What a program sees of its attempt, and the record of all that it was handed. */
 final class AttemptContext implements TaskContext {
@@ -41,11 +41,11 @@ final class AttemptContext implements TaskContext {
   private final AttemptMemory memory;
   private final Map<Integer, EdgeOutput> outputs = new HashMap<>();
   private final AttemptInputs inputs;
- private final @Nullable WiredStage stage;
+  private final @Nullable WiredStage stage;
   private final Object commitMonitor = new Object();
   private volatile boolean mayCommit;
   private volatile TaskObserver observer;
- private volatile Payload result = Payload.EMPTY;
+  private volatile Payload result = Payload.EMPTY;
   private ClassLoader classLoader;
   private Consumer<Configuration> adopter = conf -> {};
   private Credentials credentials = new Credentials();
@@ -64,8 +64,8 @@ final class AttemptContext implements TaskContext {
     waits = new AttemptWaits(pulse, cores);
     memory = new AttemptMemory(budget, job.directory().resolve(launch.attempt() + ".spill"), pulse);
     inputs = new AttemptInputs(job.exchange(), launch.attempt(), memory, waits, pulse);
- stage = launch.attempt().isLifecycle() ? null : job.stage(launch.attempt().stage());
- observer = launch.attempt()::toString;
+    stage = launch.attempt().isLifecycle() ? null : job.stage(launch.attempt().stage());
+    observer = launch.attempt()::toString;
     classLoader = job.driverLoader();
   }
 

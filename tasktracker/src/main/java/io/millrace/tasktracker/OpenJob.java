@@ -1,26 +1,26 @@
 package io.millrace.tasktracker;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Objects;
-import java.util.Map;
-import java.net.URI;
-import java.io.File;
-import io.millrace.core.graph.WiredStage;
-import io.millrace.core.graph.Program;
-import io.millrace.core.graph.Output;
 import io.millrace.core.graph.Isolation;
 import io.millrace.core.graph.JobSpec;
+import io.millrace.core.graph.Output;
 import io.millrace.core.graph.Payload;
+import io.millrace.core.graph.Program;
 import io.millrace.core.graph.Storage;
+import io.millrace.core.graph.WiredStage;
 import io.millrace.hdfsio.pages.ExchangeDirectory;
 import io.millrace.tasktracker.exchange.JobExchange;
 import io.millrace.tasktracker.exchange.RemotePages;
 import io.millrace.tasktracker.memory.MemoryBudget;
+import java.io.File;
 import java.io.IOException;
+import java.net.URI;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.io.IOUtils;
@@ -36,8 +36,8 @@ final class OpenJob {
   private final JobExchange exchange;
   private final @Nullable OwnProcess ownProcess;
   private final Map<Integer, WiredStage> stages = new ConcurrentHashMap<>();
- private volatile List<Program> heldPrograms = List.of();
- private @Nullable Configuration configuration;
+  private volatile List<Program> heldPrograms = List.of();
+  private @Nullable Configuration configuration;
   private @Nullable LocalResources resources;
   private @Nullable URLClassLoader sharedLoader;
   private @Nullable ExchangeDirectory exchangeDirectory;
@@ -54,8 +54,7 @@ final class OpenJob {
     this.spec = spec;
     this.directory = directory;
     this.driverLoader = driverLoader;
-    exchange =
-        new JobExchange(budget, directory, this::exchangeDirectory, remotePages);
+    exchange = new JobExchange(budget, directory, this::exchangeDirectory, remotePages);
     if (!spec.growing()) {
       for (WiredStage stage : spec.graph().asExtension().wire(0, 0, Map.of())) {
         add(stage);
@@ -178,7 +177,9 @@ final class OpenJob {
     }
   }
 
-  /** Spares most jobs the opening of a file system. A growing job's client keeps files there too. */
+  /**
+   * Spares most jobs the opening of a file system. A growing job's client keeps files there too.
+   */
   private boolean mayHaveExchangeDirectory() {
     if (spec.growing()) {
       URI uri = new org.apache.hadoop.fs.Path(spec.environment().exchangeDirectory()).toUri();
@@ -198,7 +199,7 @@ final class OpenJob {
       kept.close();
     }
     exchange.close();
-synchronized (this) {
+    synchronized (this) {
       IOUtils.closeStreams(exchangeDirectory, sharedLoader);
     }
     FileUtil.fullyDelete(directory.toFile());

@@ -154,8 +154,8 @@ public final class TaskTracker implements AutoCloseable {
     AttemptId id = launch.attempt();
     OpenJob job = job(id.job());
     if (!id.isLifecycle()) {
- job.exchange().expect(job.stage(id.stage()), id);
-}
+      job.exchange().expect(job.stage(id.stage()), id);
+    }
     Runnable requestCommit = () -> reports.accept(new Report.CommitRequested(id));
     AttemptContext context = new AttemptContext(launch, job, budget, cores, requestCommit);
     SlotLoader loader = idleLoaders.isEmpty() ? new SlotLoader() : idleLoaders.pop();

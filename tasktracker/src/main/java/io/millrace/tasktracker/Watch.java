@@ -19,10 +19,7 @@ final class Watch {
   Watch(Attempt attempt) {
     this.attempt = attempt;
     AttemptContext context = attempt.context();
-    FailurePolicy policy =
-        context.attempt().isLifecycle()
-            ? null
-            : context.stage().failurePolicy();
+    FailurePolicy policy = context.attempt().isLifecycle() ? null : context.stage().failurePolicy();
     // Committing a large job may take hours without a sign of life.
     timeoutMillis = policy == null ? 0 : policy.timeoutMillis();
   }

@@ -105,7 +105,9 @@ public final class PageClient implements RemotePages, AutoCloseable {
       }
       int tag = readTag(open);
       if (tag == PageConnection.PAGE) {
-        PageOrigin expected = PageOrigin.of(request.producer(), request.partition(), request.firstPage() + received++);
+        PageOrigin expected =
+            PageOrigin.of(
+                request.producer(), request.partition(), request.firstPage() + received++);
         return open.frames.read(open.in, expected, allocator);
       } else if (tag != PageConnection.END) {
         throw new IOException("the stream is damaged");

@@ -256,7 +256,7 @@ public final class JobProcesses {
     }
     ProcessSlot slot = slotOf(process);
     long timeout = slot == null ? 0 : slot.timeoutMillis();
-return timeout == 0 ? Long.MAX_VALUE : timeout / 1000 + SECONDS_PAST_TIMEOUT;
+    return timeout == 0 ? Long.MAX_VALUE : timeout / 1000 + SECONDS_PAST_TIMEOUT;
   }
 
   private @Nullable ProcessSlot slotOf(WorkerProcess process) {

@@ -1,9 +1,9 @@
 package io.millrace.cluster.process;
 
-import io.millrace.core.graph.FailurePolicy;
-import io.millrace.core.graph.Output;
 import io.millrace.core.graph.Environment;
+import io.millrace.core.graph.FailurePolicy;
 import io.millrace.core.graph.JobSpec;
+import io.millrace.core.graph.Output;
 import io.millrace.core.graph.Stage;
 import io.millrace.core.graph.StageGraph;
 import io.millrace.core.graph.Storage;
@@ -48,8 +48,8 @@ final class ProcessPlan {
     classPath = new LocalResources(submitted.environment(), conf, resources).classPath();
     flatClassPath = ProcessNeeds.needsFlatClassPath(conf, classPath);
     // The pages of a growing job may lie in any worker, so its processes have to last.
- boolean growing = submitted.growing();
- singleUse = !growing && flatClassPath && mayChangeJvm(conf, classPath);
+    boolean growing = submitted.growing();
+    singleUse = !growing && flatClassPath && mayChangeJvm(conf, classPath);
     ownCommitter = !growing && namesOwnCommitter(conf);
     mapJvm = TaskJvm.of(conf, true);
     reduceJvm = TaskJvm.of(conf, false);
@@ -59,9 +59,11 @@ final class ProcessPlan {
             && mapJvm.serves(reduceJvm)
             && !mapJvm.options().contains(TaskJvm.TASK_ID)
             && !submitted.graph().edges().isEmpty();
-    pipelines = growing || (processesLast
-            && Settings.MODE.get(conf) == Storage.PIPELINED
-            && (conf.get(Settings.MODE.key()) != null || survivesLostPages(submitted.graph())));
+    pipelines =
+        growing
+            || (processesLast
+                && Settings.MODE.get(conf) == Storage.PIPELINED
+                && (conf.get(Settings.MODE.key()) != null || survivesLostPages(submitted.graph())));
     boolean asSubmitted = pipelines || Settings.MODE.get(conf) == Storage.MATERIALIZED;
     job = asSubmitted ? submitted : withPagesIn(directory.resolve("exchange"), submitted);
 
@@ -75,9 +77,9 @@ final class ProcessPlan {
   /** What an attempt's process must be like. The job's own steps run in one that suits its maps. */
   TaskJvm jvm(AttemptId attempt) {
     if (job.growing()) {
- return mapJvm.forAttempt(job.id());
-}
- boolean reduces =
+      return mapJvm.forAttempt(job.id());
+    }
+    boolean reduces =
         !attempt.isLifecycle()
             && job.graph().stages().get(attempt.stage()).name().startsWith("reduce");
     TaskJvm jvm = reduces ? reduceJvm : mapJvm;
@@ -174,6 +176,8 @@ final class ProcessPlan {
         new StageGraph(job.graph().stages(), outputs, job.graph().edges()),
         job.lifecycle(),
         environment,
-        job.outputs(), job.maxRunningAttempts(), job.growing());
+        job.outputs(),
+        job.maxRunningAttempts(),
+        job.growing());
   }
 }

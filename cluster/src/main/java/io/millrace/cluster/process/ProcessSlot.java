@@ -1,12 +1,12 @@
 package io.millrace.cluster.process;
 
-import java.util.HashMap;
-import java.util.Map;
 import io.millrace.core.tracker.AttemptId;
 import io.millrace.core.tracker.Command;
 import io.millrace.core.tracker.Report;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +20,7 @@ final class ProcessSlot {
   private final ProcessPlan plan;
   private final List<Command> history = new ArrayList<>();
   private final Map<Integer, Long> timeoutOfAddedStage = new HashMap<>();
- private @Nullable WorkerProcess process;
+  private @Nullable WorkerProcess process;
   private boolean usedUp;
   private @Nullable AttemptId running;
   private boolean mayCommit;

@@ -112,7 +112,8 @@ public class RemoteExchangeTest {
         new Environment(
             "user", settings, Payload.EMPTY, Isolation.PROCESS, List.of(), List.of(), false, "/"),
         List.of(),
-        Integer.MAX_VALUE, false);
+        Integer.MAX_VALUE,
+        false);
   }
 
   @Test(timeout = 120_000)

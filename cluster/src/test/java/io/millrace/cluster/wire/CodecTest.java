@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
-import java.util.Map;
 import io.millrace.core.graph.Environment;
 import io.millrace.core.graph.FailurePolicy;
 import io.millrace.core.graph.Isolation;
@@ -25,6 +24,7 @@ import io.millrace.core.tracker.Worker;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import org.junit.Test;
 
 public class CodecTest {
@@ -36,7 +36,7 @@ public class CodecTest {
   private record Unencodable(Object anything) {}
 
   private static Command.OpenJob openJob() {
-Program program = new Program("Map", BYTES);
+    Program program = new Program("Map", BYTES);
     TaskInput split = new TaskInput(BYTES, List.of("a", "b"), List.of("/rack"));
     Stage stage = new Stage("map", program, List.of(split, TaskInput.NONE), FailurePolicy.DEFAULT);
     JobResource file = new JobResource("file:/a", "a", JobResource.Kind.ARCHIVE, true);
@@ -67,9 +67,10 @@ Program program = new Program("Map", BYTES);
             new Command.GrantCommit(ATTEMPT),
             new Command.Kill(ATTEMPT),
             new Command.ReleaseOutput("job", 0),
- new Command.AddStage("job", openJob().job().graph().asExtension().wire(0, 0, Map.of()).get(1)),
- new Command.ForgetStage("job", 1),
- new Command.ListHeld("job", List.of(new Program("Write", BYTES))),
+            new Command.AddStage(
+                "job", openJob().job().graph().asExtension().wire(0, 0, Map.of()).get(1)),
+            new Command.ForgetStage("job", 1),
+            new Command.ListHeld("job", List.of(new Program("Write", BYTES))),
             new Command.CloseJob(""));
     assertThat(commands).hasSameSizeAs(Command.class.getPermittedSubclasses());
     for (Command command : commands) {

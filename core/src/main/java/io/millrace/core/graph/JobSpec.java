@@ -19,7 +19,7 @@ public record JobSpec(
     Environment environment,
     List<String> outputs,
     int maxRunningAttempts,
- boolean growing) {
+    boolean growing) {
   public JobSpec {
     outputs = List.copyOf(outputs);
   }

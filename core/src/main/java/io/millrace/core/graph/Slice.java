@@ -10,7 +10,8 @@ public record Slice(int firstProducer, int endProducer, int firstPartition, int 
         || firstPartition < 0
         || endPartition < firstPartition) {
       throw new IllegalArgumentException(
-          "A slice cannot hold " + ranges(firstProducer, endProducer, firstPartition, endPartition));
+          "A slice cannot hold "
+              + ranges(firstProducer, endProducer, firstPartition, endPartition));
     }
   }
 

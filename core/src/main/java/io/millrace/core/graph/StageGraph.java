@@ -4,7 +4,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** Stages, outputs and edges, each known by its index. Edges point forward, so there is no cycle. */
+/**
+ * Stages, outputs and edges, each known by its index. Edges point forward, so there is no cycle.
+ */
 public record StageGraph(List<Stage> stages, List<Output> outputs, List<Edge> edges) {
   public static final StageGraph EMPTY = new StageGraph(List.of(), List.of(), List.of());
 

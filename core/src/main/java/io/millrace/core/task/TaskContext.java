@@ -1,13 +1,13 @@
 package io.millrace.core.task;
 
-import java.util.List;
-import io.millrace.core.graph.Program;
 import io.millrace.core.graph.JobResource;
 import io.millrace.core.graph.JobSpec;
 import io.millrace.core.graph.Payload;
+import io.millrace.core.graph.Program;
 import io.millrace.core.tracker.AttemptId;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.security.Credentials;
@@ -62,7 +62,9 @@ public interface TaskContext {
    */
   PageSource input(int edge, int partition);
 
-  /** Sets what the client of a growing job gets for this task. The jobtracker keeps it in memory. */
+  /**
+   * Sets what the client of a growing job gets for this task. The jobtracker keeps it in memory.
+   */
   void setResult(Payload result);
 
   /** For a lifecycle step of a growing job: the programs of the stages that its client holds. */

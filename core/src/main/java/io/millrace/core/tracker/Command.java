@@ -1,9 +1,9 @@
 package io.millrace.core.tracker;
 
-import io.millrace.core.graph.Program;
-import io.millrace.core.graph.WiredStage;
 import io.millrace.core.graph.JobSpec;
 import io.millrace.core.graph.Payload;
+import io.millrace.core.graph.Program;
+import io.millrace.core.graph.WiredStage;
 import java.util.List;
 
 /** What the jobtracker tells a tasktracker, which obeys in the order sent. */

@@ -1,8 +1,8 @@
 package io.millrace.core.tracker;
 
-import io.millrace.core.graph.Payload;
 import io.millrace.core.graph.Extension;
 import io.millrace.core.graph.JobSpec;
+import io.millrace.core.graph.Payload;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;

@@ -26,7 +26,8 @@ public sealed interface Report {
   }
 
   /** Never sent before every producer of the attempt's inputs has finished or been skipped. */
-  record Succeeded(AttemptId attempt, String status, List<Counter> counters, Payload result) implements Ended {
+  record Succeeded(AttemptId attempt, String status, List<Counter> counters, Payload result)
+      implements Ended {
     public Succeeded(AttemptId attempt, String status, List<Counter> counters) {
       this(attempt, status, counters, Payload.EMPTY);
     }

@@ -47,7 +47,8 @@ public final class ExchangeDirectory implements Closeable {
 
   public PageFileReader open(int output, AttemptId producer, int firstPartition, int endPartition)
       throws IOException {
-    return new PageFileReader(files, file(output, producer), producer, firstPartition, endPartition);
+    return new PageFileReader(
+        files, file(output, producer), producer, firstPartition, endPartition);
   }
 
   /** Removes one producer's file, if it is there. */

@@ -101,14 +101,15 @@ public class ExchangeDirectoryTest {
 
   private List<List<String>> readAll(AttemptId producer) throws IOException {
     List<List<String>> partitions = new ArrayList<>();
-    for (int partition = 0; partition < PAGES.size(); partition++) {
-      List<String> pages = new ArrayList<>();
-      try (PageFileReader reader = directory.open(0, producer, partition)) {
-        for (Page page = reader.next(byte[]::new); page != null; page = reader.next(byte[]::new)) {
+    try (PageFileReader reader = directory.open(0, producer, 0, PAGES.size())) {
+      for (int partition = 0; partition < PAGES.size(); partition++) {
+        List<String> pages = new ArrayList<>();
+        for (Page page; (page = reader.read(partition, pages.size(), byte[]::new)) != null; ) {
           pages.add(new String(page.bytes(), 0, page.length(), UTF_8));
+          reader.close();
         }
+        partitions.add(pages);
       }
-      partitions.add(pages);
     }
     return partitions;
   }

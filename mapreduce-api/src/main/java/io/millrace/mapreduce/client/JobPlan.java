@@ -11,7 +11,6 @@ import io.millrace.core.graph.StageGraph;
 import io.millrace.core.graph.TaskInput;
 import io.millrace.core.settings.Settings;
 import io.millrace.mapreduce.task.CommitterLifecycle;
-import io.millrace.mapreduce.task.HadoopIds;
 import io.millrace.mapreduce.task.MapProgram;
 import io.millrace.mapreduce.task.ReduceProgram;
 import io.millrace.tasktracker.isolation.SharedStatics;
@@ -49,8 +48,8 @@ final class JobPlan {
                 conf.getMaxMapTaskFailuresPercent()));
     int reducers = conf.getNumReduceTasks();
     StageGraph graph = StageGraph.of(map);
- if (reducers > 0) {
- Stage reduce =
+    if (reducers > 0) {
+      Stage reduce =
           new Stage(
               "reduce",
               Program.of(ReduceProgram.class, Payload.EMPTY),
@@ -60,9 +59,9 @@ final class JobPlan {
                   reducers,
                   conf.getMaxReduceAttempts(),
                   conf.getMaxReduceTaskFailuresPercent()));
- graph = StageGraph.shuffle(map, reduce, Settings.MODE.get(conf));
-}
-return new JobSpec(
+      graph = StageGraph.shuffle(map, reduce, Settings.MODE.get(conf));
+    }
+    return new JobSpec(
         id.toString(),
         conf.getJobName(),
         graph,
@@ -73,7 +72,8 @@ return new JobSpec(
             ? 1
             : Math.min(
                 runningLimit(conf, MRJobConfig.JOB_RUNNING_MAP_LIMIT, splits.size()),
-                runningLimit(conf, MRJobConfig.JOB_RUNNING_REDUCE_LIMIT, reducers)), false);
+                runningLimit(conf, MRJobConfig.JOB_RUNNING_REDUCE_LIMIT, reducers)),
+        false);
   }
 
   /** Jobs set these to spare a database or service, so they are more than tuning. */

@@ -26,7 +26,11 @@ public final class ReduceProgram implements TaskProgram {
         new Grouping(
             attempt, types, attempt.conf.getOutputValueGroupingComparator(), groups, records);
     try (SortedInput input =
-        new SortedInput(engine, engine.input(edge, engine.attempt().task()), types.sortOrder, engine.memory().share())) {
+        new SortedInput(
+            engine,
+            engine.input(edge, engine.attempt().task()),
+            types.sortOrder,
+            engine.memory().share())) {
       reporter.incrCounter(TaskCounter.SHUFFLED_MAPS, attempt.conf.getNumMapTasks());
       reporter.incrCounter(TaskCounter.REDUCE_SHUFFLE_BYTES, input.byteCount());
       reporter.incrCounter(TaskCounter.COMBINE_INPUT_RECORDS, 0);

@@ -31,7 +31,8 @@ final class ShuffleOutput extends Emitter {
     bytes = attempt.reporter.tally(TaskCounter.MAP_OUTPUT_BYTES);
     PageSink sink =
         counting(
-            engine.output(output), attempt.reporter.tally(TaskCounter.MAP_OUTPUT_MATERIALIZED_BYTES));
+            engine.output(output),
+            attempt.reporter.tally(TaskCounter.MAP_OUTPUT_MATERIALIZED_BYTES));
     partitions = sink.partitions();
     ShuffleTypes types = new ShuffleTypes(attempt);
     encoder = new RecordEncoder(types, "map");

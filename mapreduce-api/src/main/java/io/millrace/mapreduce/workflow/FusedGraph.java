@@ -2,7 +2,6 @@ package io.millrace.mapreduce.workflow;
 
 import static java.util.Objects.requireNonNull;
 
-import io.millrace.core.graph.Output;
 import com.google.common.base.Joiner;
 import com.google.common.collect.MapDifference;
 import com.google.common.collect.Maps;
@@ -13,6 +12,7 @@ import io.millrace.core.graph.FailurePolicy;
 import io.millrace.core.graph.Isolation;
 import io.millrace.core.graph.JobResource;
 import io.millrace.core.graph.JobSpec;
+import io.millrace.core.graph.Output;
 import io.millrace.core.graph.Program;
 import io.millrace.core.graph.Stage;
 import io.millrace.core.graph.StageGraph;
@@ -44,11 +44,11 @@ final class FusedGraph implements AutoCloseable {
   private final List<WorkflowJob> jobs;
   private final Map<WorkflowJob, Part> parts = new LinkedHashMap<>();
   private final List<Stage> stages = new ArrayList<>();
-  
-/** One for each edge, with the same index. */
- private final List<Output> shuffles = new ArrayList<>();
 
- private final List<Edge> edges = new ArrayList<>();
+  /** One for each edge, with the same index. */
+  private final List<Output> shuffles = new ArrayList<>();
+
+  private final List<Edge> edges = new ArrayList<>();
 
   /** One job, and how far it has been placed in the graph. */
   private static final class Part {
@@ -179,8 +179,8 @@ final class FusedGraph implements AutoCloseable {
       int reduces = consumer.firstStage + HadoopIds.REDUCE_STAGE;
       consumer.shuffle.add(edges.size());
       int reducers = consumer.stage(HadoopIds.REDUCE_STAGE).tasks().size();
- edges.add(Edge.partitioned(shuffles.size(), tasks, reduces, reducers));
- shuffles.add(new Output(stages.size(), reducers, Storage.PIPELINED));
+      edges.add(Edge.partitioned(shuffles.size(), tasks, reduces, reducers));
+      shuffles.add(new Output(stages.size(), reducers, Storage.PIPELINED));
       return edges.size() - 1;
     }
 
@@ -236,7 +236,9 @@ final class FusedGraph implements AutoCloseable {
         new StageGraph(stages, shuffles, edges),
         Program.of(FusedLifecycle.class, Half.toPayload(writers)),
         environment(),
-        outputs, maxRunning, false);
+        outputs,
+        maxRunning,
+        false);
   }
 
   /** The first job's, with every job's cache under that job's prefix. Their class paths agree. */

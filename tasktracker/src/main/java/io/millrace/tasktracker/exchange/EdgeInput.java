@@ -19,15 +19,15 @@ final class EdgeInput implements PageSource {
   private final Waiter waiter;
   private final Pulse pulse;
   private final int endTask;
- private int task;
+  private int task;
   private @Nullable Producer producer;
   private @Nullable ProducerPages pages;
 
   EdgeInput(ProducerTable producers, Slice slice, Opener opener, Waiter waiter, Pulse pulse) {
     this.producers = producers;
     this.task = slice.firstProducer();
- this.endTask = slice.endProducer();
- this.opener = opener;
+    this.endTask = slice.endProducer();
+    this.opener = opener;
     this.waiter = waiter;
     this.pulse = pulse;
   }

@@ -47,7 +47,10 @@ final class InputFiles {
             : directory
                 .get()
                 .open(
-                    inlet.source().output(), producer, slice.firstPartition(), slice.endPartition());
+                    inlet.source().output(),
+                    producer,
+                    slice.firstPartition(),
+                    slice.endPartition());
     readers.put(producer, reader);
     return new ProducerPages() {
       private int sequence;

@@ -2,8 +2,6 @@ package io.millrace.tasktracker.exchange;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.Executor;
 import io.millrace.core.graph.WiredStage;
 import io.millrace.core.tracker.AttemptId;
 import io.millrace.core.tracker.Producer;
@@ -19,6 +17,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.slf4j.LoggerFactory;
 
 /** The outputs of one job, as far as one tasktracker has to do with them. Safe for many threads. */
@@ -37,7 +37,7 @@ public final class JobExchange {
   private final Map<Integer, List<AttemptId>> filesOfOutput = new HashMap<>();
   private final Queue<Runnable> litter = new ConcurrentLinkedQueue<>();
   private final AtomicBoolean sweepIsDue = new AtomicBoolean();
- private final Object sweeping = new Object();
+  private final Object sweeping = new Object();
 
   public JobExchange(MemoryBudget budget, Path scratch, Directory directory, RemotePages remote) {
     this.remote = remote;

@@ -63,9 +63,10 @@ final class PipelinedOutput {
   }
 
   /** Hands a partition's pages to another process as they come, and counts them. */
-  int send(int partition, int firstPage, PageOutlet outlet) throws IOException, InterruptedException {
+  int send(int partition, int firstPage, PageOutlet outlet)
+      throws IOException, InterruptedException {
     int sequence = firstPage;
- while (true) {
+    while (true) {
       Optional<StoredPage> next = awaitBriefly(partition, sequence);
       if (next == null) {
         outlet.stillWaiting();

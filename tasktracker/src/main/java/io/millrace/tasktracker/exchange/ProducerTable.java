@@ -11,8 +11,6 @@ final class ProducerTable {
     producers = new Producer[tasks];
   }
 
-  
-
   synchronized void update(List<Producer> news) {
     for (Producer producer : news) {
       producers[producer.attempt().task()] = producer;

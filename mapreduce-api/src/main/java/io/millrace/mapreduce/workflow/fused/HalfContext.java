@@ -1,11 +1,11 @@
 package io.millrace.mapreduce.workflow.fused;
 
-import io.millrace.core.graph.Program;
-import io.millrace.core.graph.Output;
 import io.millrace.core.graph.Edge;
 import io.millrace.core.graph.JobResource;
 import io.millrace.core.graph.JobSpec;
+import io.millrace.core.graph.Output;
 import io.millrace.core.graph.Payload;
+import io.millrace.core.graph.Program;
 import io.millrace.core.graph.Stage;
 import io.millrace.core.graph.StageGraph;
 import io.millrace.core.task.IdleCores;
@@ -20,7 +20,6 @@ import io.millrace.core.task.TaskProgram;
 import io.millrace.core.tracker.AttemptId;
 import io.millrace.mapreduce.task.Feed;
 import io.millrace.mapreduce.task.Fusion;
-import io.millrace.mapreduce.task.HadoopIds;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -147,7 +146,9 @@ final class HalfContext implements TaskContext, Fusion {
       Edge edge = whole.graph().edges().get(half.edges().get(0));
       Output shuffle = whole.graph().outputs().get(edge.output());
       List<Stage> all = whole.graph().stages();
-      alone = StageGraph.shuffle(all.get(shuffle.producer()), all.get(edge.consumer()), shuffle.storage());
+      alone =
+          StageGraph.shuffle(
+              all.get(shuffle.producer()), all.get(edge.consumer()), shuffle.storage());
     }
     List<JobResource> resources =
         whole.environment().resources().stream()
@@ -161,7 +162,8 @@ final class HalfContext implements TaskContext, Fusion {
         whole.lifecycle(),
         whole.environment().withResources(resources),
         whole.outputs(),
-        whole.maxRunningAttempts(), false);
+        whole.maxRunningAttempts(),
+        false);
   }
 
   @Override
@@ -188,17 +190,17 @@ final class HalfContext implements TaskContext, Fusion {
   }
 
   @Override
- public void setResult(Payload result) {
- engine.setResult(result);
-}
+  public void setResult(Payload result) {
+    engine.setResult(result);
+  }
 
-@Override
- public List<Program> heldPrograms() {
- return engine.heldPrograms();
-}
+  @Override
+  public List<Program> heldPrograms() {
+    return engine.heldPrograms();
+  }
 
-@Override
- public void awaitCommitPermission() {
+  @Override
+  public void awaitCommitPermission() {
     if (feed != null || !writesOutput()) {
       // Planning saw no code that writes such files. They must not be lost in silence.
       throw new IllegalStateException(
