@@ -1,7 +1,9 @@
 package io.millrace.dataflow.io;
 
+import io.millrace.dataflow.internal.files.FileLayout;
 import io.millrace.dataflow.internal.files.FileReader;
 import io.millrace.dataflow.internal.files.FileWriter;
+import io.millrace.dataflow.internal.files.WriteMode;
 import java.util.List;
 
 /** A way to keep rows in files, on any Hadoop file system. Formats are immutable. */
@@ -14,6 +16,12 @@ public abstract class FileFormat<T> {
    */
   public final FileSource<T> from(String... paths) {
     return new FileSource<>(name(), reader(), List.of(paths), List.of());
+  }
+
+  /** A folder of such files to write. */
+  public final FileSink<T> to(String directory) {
+    FileLayout<T> layout = new FileLayout<>(writer(), List.of(), null);
+    return new FileSink<>(name(), directory, layout, WriteMode.CREATE);
   }
 
   /** For plans and messages, such as {@code CSV}. */

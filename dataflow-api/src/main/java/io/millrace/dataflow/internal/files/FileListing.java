@@ -4,6 +4,7 @@ import io.millrace.dataflow.DataflowException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +27,7 @@ public final class FileListing {
   private final List<FolderFilter> filters;
   private final List<Found> found = new ArrayList<>();
   private final Set<String> keys = new TreeSet<>();
+  private final Set<Path> settled = new HashSet<>();
 
   public FileListing(Configuration conf, List<FolderFilter> filters) {
     this.conf = conf;
@@ -75,11 +77,29 @@ public final class FileListing {
     List<FileStatus> roots =
         literal != null ? List.of(literal) : isGlob ? Globs.expand(fs, path) : List.of();
     if (roots.isEmpty()) {
+      checkNotMovedByCommit(new Folders(fs), Locations.real(path));
       throw new DataflowException(
           Locations.show(path) + (isGlob ? " matches nothing" : " does not exist"));
     }
     for (FileStatus root : roots) {
+      checkNoCommitAbove(new Folders(fs), root.getPath());
       add(fs, root, valuesAt(root.getPath().getParent()));
+    }
+  }
+
+  private static void checkNotMovedByCommit(Folders folders, Path missing) throws IOException {
+    for (Path each = missing; !each.isRoot(); each = each.getParent()) {
+      Replacement.of(folders, each).checkNotPending();
+      Replacement.within(folders, each.getParent()).checkNotPending();
+    }
+  }
+
+  /** A file or partition that is named on its own may belong to a table that is half replaced. */
+  private void checkNoCommitAbove(Folders folders, Path root) throws IOException {
+    Path folder = root.getParent();
+    while (folder != null && settled.add(folder)) {
+      Replacement.within(folders, folder).checkNotPending();
+      folder = PartitionFolder.parse(folder.getName()) == null ? null : folder.getParent();
     }
   }
 

@@ -34,10 +34,26 @@ final class FolderEntries {
         entries.put(name, entry);
       }
     }
+    checkNoCommitIsPending(new Folders(fs), folder, names, filter);
     if (Locations.isLocal(folder)) {
       checkNoneWasDropped(folder, names, filter);
     }
     return new ArrayList<>(entries.values());
+  }
+
+  private static void checkNoCommitIsPending(
+      Folders folders, Path folder, Set<String> names, PathFilter filter) throws IOException {
+    for (String name : names) {
+      String swapped = Replacement.swappedName(name);
+      if (name.equals(Replacement.WITHIN)) {
+        Replacement.within(folders, folder).checkNotPending();
+      } else if (swapped != null && !names.contains(swapped)) {
+        Path missing = Locations.child(folder, swapped);
+        if (!Locations.isHidden(swapped, true) && filter.accept(missing)) {
+          Replacement.of(folders, missing).checkNotPending();
+        }
+      }
+    }
   }
 
   private static List<FileStatus> all(FileSystem fs, Path folder) throws IOException {

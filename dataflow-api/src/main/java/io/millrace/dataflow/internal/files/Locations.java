@@ -5,6 +5,8 @@ import io.millrace.hdfsio.local.FastLocalFileSystem;
 import java.io.File;
 import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
@@ -14,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes Hadoop paths from names that may hold any character, a colon included. */
 final class Locations {
+  private static final int MAX_LINKS = 40;
+
   private Locations() {}
 
   /** The qualified path of what a user wrote. It has a scheme only if a slash follows the colon. */
@@ -39,6 +43,29 @@ final class Locations {
     fast.initialize(fs.getUri(), conf);
     fast.setWorkingDirectory(fs.getWorkingDirectory());
     return fast;
+  }
+
+  /** A qualified path without local links, even if what it leads to does not exist. */
+  static Path real(Path path) throws IOException {
+    if (!isLocal(path)) {
+      return path;
+    }
+    try {
+      return new Path("file", null, real(localFile(path).toPath(), MAX_LINKS).toString());
+    } catch (InvalidPathException e) {
+      throw new DataflowException(
+          show(path) + " is not a file name in this locale. Set LC_ALL=C.UTF-8", e);
+    }
+  }
+
+  private static java.nio.file.Path real(java.nio.file.Path path, int links) throws IOException {
+    java.nio.file.Path parent = path.getParent();
+    if (parent == null || links == 0 || Files.exists(path)) {
+      return path.toRealPath();
+    }
+    return Files.isSymbolicLink(path)
+        ? real(parent.resolve(Files.readSymbolicLink(path)), links - 1)
+        : real(parent, links).resolve(path.getFileName());
   }
 
   /** The path of one or more names, separated by slashes, below a folder. */
