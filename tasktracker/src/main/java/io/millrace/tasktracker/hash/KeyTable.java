@@ -68,18 +68,37 @@ public final class KeyTable {
     if (keys < CACHED_KEYS) {
       return;
     }
+    prefetchSlots(hashes, count);
     long[] table = slots;
     int mask = table.length - 1;
     int sum = 0;
-    for (int i = 0; i < count; i++) {
-      sum += (int) table[hashes[i] & mask];
-    }
     for (int i = 0; i < count; i++) {
       // An empty slot gives the address 0, which lies in the first page.
       int address = (int) table[hashes[i] & mask];
       sum += arena.page(address)[RecordArena.offset(address)];
     }
     fetched = sum;
+  }
+
+  /** As {@link #prefetch}, for an owner that fetches the records itself through {@link #guess}. */
+  public void prefetchSlots(int[] hashes, int count) {
+    long[] table = slots;
+    int mask = table.length - 1;
+    int sum = 0;
+    for (int i = 0; i < count; i++) {
+      sum += (int) table[hashes[i] & mask];
+    }
+    fetched = sum;
+  }
+
+  /** What {@link #find} most likely gives for a key with this hash. Reads no record. */
+  public int guess(int hash) {
+    int mask = slots.length - 1;
+    int slot = hash & mask;
+    while (slots[slot] != 0 && (int) (slots[slot] >>> 32) != (hash | Integer.MIN_VALUE)) {
+      slot = (slot + 1) & mask;
+    }
+    return addressAt(slot);
   }
 
   /** The address of a key's record, or {@link #ABSENT}. */

@@ -9,6 +9,8 @@ import java.util.Arrays;
  * the table does not, so most keys that match nothing cost no miss.
  */
 final class KeyFilter {
+  static final long MAX_BYTES_A_KEY = 2;
+
   private static final int KEYS_A_WORD = 8;
 
   private final long[] words;
@@ -17,10 +19,6 @@ final class KeyFilter {
     // A power of two is never rounded up.
     words = memory.allocateLongs(2 * Integer.highestOneBit(keys / KEYS_A_WORD | 1));
     Arrays.fill(words, 0);
-  }
-
-  long bytes() {
-    return (long) Long.BYTES * words.length;
   }
 
   void add(long hash) {

@@ -8,6 +8,7 @@ import io.millrace.dataflow.internal.codec.Codec;
 import io.millrace.dataflow.internal.step.StepContext;
 import io.millrace.tasktracker.hash.KeyHash;
 import io.millrace.tasktracker.hash.KeyTable;
+import io.millrace.tasktracker.shuffle.RecordBatch;
 import io.millrace.tasktracker.sort.PageCursor;
 import io.millrace.tasktracker.sort.RecordArena;
 import java.io.IOException;
@@ -23,7 +24,12 @@ import org.jspecify.annotations.Nullable;
 final class SideTable {
   private static final int LINK = -Integer.BYTES;
   private static final int MARK = LINK - 1;
-  private static final int BATCH = 256;
+  private static final int BATCH = RecordBatch.CAPACITY;
+  private static final int TRIAL_ROWS = 16 * BATCH;
+  private static final int CACHE_LINE = 64;
+
+  /** Up to four slots, and the room to double that {@link KeyTable#bytes} counts. */
+  private static final long MAX_TABLE_BYTES_A_KEY = 3 * 4 * Long.BYTES;
 
   /** A table with fewer rows mostly stays in a core's own cache. */
   private static final int CACHED_ROWS = 1 << 14;
@@ -38,7 +44,13 @@ final class SideTable {
   private final KeyTable table;
   private final int[] batchRows = new int[BATCH];
   private final int[] batchHashes = new int[BATCH];
+  private final int[] fetchedRows = new int[BATCH];
+  private final int[] ringEnds = new int[BATCH];
   private @Nullable KeyFilter filter;
+  private int rowLength;
+
+  @SuppressWarnings("unused") // Keeps the compiler from removing the loads that fill the cache.
+  private int fetched;
 
   SideTable(StepContext context, boolean holdsValues) {
     this.context = context;
@@ -61,16 +73,53 @@ final class SideTable {
   }
 
   boolean outgrowsCache() {
-    return arena.records() > CACHED_ROWS;
+    return rowCount() > CACHED_ROWS;
+  }
+
+  int rowCount() {
+    return arena.records();
+  }
+
+  /** Makes {@link #mayContain} false for most absent keys, at the price of a pass over the rows. */
+  void addFilter() throws IOException {
+    if (filter == null) {
+      filter = new KeyFilter(memory, table.keys());
+      for (PrimitiveIterator.OfInt rows = rows(); rows.hasNext(); ) {
+        filter.add(hash(rows.nextInt()));
+      }
+    }
   }
 
   /** False only if no row has a key with this hash. */
   boolean mayContain(long hash) {
-    return filter != null && filter.mayContain(hash);
+    return filter == null || filter.mayContain(hash);
   }
 
-  void prefetch(int[] hashes, int count) {
-    table.prefetch(hashes, count);
+  /**
+   * Brings up to {@code rowsEach} rows of each key into the cache, with their misses overlapped.
+   */
+  void prefetch(int[] hashes, int count, int rowsEach) {
+    if (!outgrowsCache()) {
+      return;
+    }
+    table.prefetchSlots(hashes, count);
+    int rings = 0;
+    for (int i = 0; i < count; i++) {
+      fetchedRows[rings] = table.guess(hashes[i]);
+      ringEnds[rings] = fetchedRows[rings];
+      rings += fetchedRows[rings] == KeyTable.ABSENT ? 0 : 1;
+    }
+    touch(rings);
+    for (int round = 1; round < rowsEach && rings > 0; round++) {
+      int unfinished = 0;
+      for (int i = 0; i < rings; i++) {
+        fetchedRows[unfinished] = rowAfter(fetchedRows[i]);
+        ringEnds[unfinished] = ringEnds[i];
+        unfinished += fetchedRows[unfinished] == ringEnds[i] ? 0 : 1;
+      }
+      rings = unfinished;
+      touch(rings);
+    }
   }
 
   /** The last row with a key, or {@link KeyTable#ABSENT}. */
@@ -135,32 +184,53 @@ final class SideTable {
   }
 
   private boolean indexRows() throws IOException {
-    KeyFilter hashes = new KeyFilter(memory, arena.records());
-    filter = hashes;
-    long room = context.memory() - arena.bytes() - hashes.bytes();
+    long room = context.memory() - arena.bytes() - KeyFilter.MAX_BYTES_A_KEY * rowCount();
+    rowLength = (int) Math.min(2 * CACHE_LINE, arena.bytes() / Math.max(1, rowCount()));
+    int indexed = 0;
     for (PrimitiveIterator.OfInt rows = rows(); rows.hasNext(); ) {
       pulse.beat();
-      int count = 0;
-      for (; count < BATCH && rows.hasNext(); count++) {
-        int row = rows.nextInt();
-        byte[] page = arena.page(row);
-        int record = RecordArena.offset(row);
-        long hash =
-            KeyHash.of(page, Records.keyOffset(page, record), Records.keyLength(page, record));
-        hashes.add(hash);
-        batchRows[count] = row;
-        batchHashes[count] = (int) hash;
-      }
       if (table.bytes() > room) {
         return false;
       }
-      table.reserve(count);
-      table.prefetch(batchHashes, count);
+      int count = 0;
+      for (; count < BATCH && rows.hasNext(); count++) {
+        batchRows[count] = rows.nextInt();
+        batchHashes[count] = (int) hash(batchRows[count]);
+      }
+      if (table.keys() < indexed) {
+        table.reserve(count);
+        prefetch(batchHashes, count, 1);
+      } else {
+        // Keys that have not repeated yet probably never will: each takes a slot, and meets no row.
+        boolean allFit = MAX_TABLE_BYTES_A_KEY * rowCount() <= room;
+        table.reserve(indexed >= TRIAL_ROWS && allFit ? rowCount() - indexed : count);
+        table.prefetchSlots(batchHashes, count);
+      }
       for (int i = 0; i < count; i++) {
         insert(batchRows[i], batchHashes[i]);
       }
+      indexed += count;
     }
     return true;
+  }
+
+  private long hash(int row) {
+    byte[] page = arena.page(row);
+    int record = RecordArena.offset(row);
+    return KeyHash.of(page, Records.keyOffset(page, record), Records.keyLength(page, record));
+  }
+
+  /** Reads one byte of each cache line that the rows being fetched probably cover. */
+  private void touch(int count) {
+    int sum = 0;
+    for (int distance = 0; distance < rowLength + CACHE_LINE; distance += CACHE_LINE) {
+      int reach = MARK + Math.min(distance, rowLength);
+      for (int i = 0; i < count; i++) {
+        byte[] page = arena.page(fetchedRows[i]);
+        sum += page[Math.min(RecordArena.offset(fetchedRows[i]) + reach, page.length - 1)];
+      }
+    }
+    fetched = sum;
   }
 
   private void insert(int row, int hash) {

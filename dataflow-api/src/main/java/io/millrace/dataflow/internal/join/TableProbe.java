@@ -19,10 +19,12 @@ import org.jspecify.annotations.Nullable;
  * those of the side's own rows.
  *
  * <p>Rows wait in a batch, as bytes, so that their cache misses overlap and the joiner gets copies.
- * An immutable row skips the batch where encoding it would cost more than its misses.
+ * An immutable row skips the batch where encoding it would cost more than its misses. Once most
+ * rows have matched nothing, and if such rows give no result, a filter drops them first.
  */
 final class TableProbe extends Receiver {
   private static final int MAX_CHEAP_VALUE = 32;
+  private static final int FETCHED_PARTNERS = 12;
 
   private final JoinRule rule;
   private final SideTable table;
@@ -35,6 +37,7 @@ final class TableProbe extends Receiver {
   private final RecordBatch batch = new RecordBatch();
   private final int[] hashes = new int[RecordBatch.CAPACITY];
   private boolean batchingPays;
+  private long missesUntilFilter;
 
   TableProbe(JoinRule rule, SideTable table, StepContext context, Receiver next) {
     this.rule = rule;
@@ -50,6 +53,7 @@ final class TableProbe extends Receiver {
   @Override
   public void start() {
     batchingPays = table.outgrowsCache();
+    missesUntilFilter = table.rowCount() / 4 + 1L;
   }
 
   @Override
@@ -59,7 +63,7 @@ final class TableProbe extends Receiver {
     boolean exact = keys.writeKey(key, row);
     int keyEnd = row.length();
     long hash = KeyHash.of(row.array(), start, keyEnd - start);
-    if (isIrrelevant(hash)) {
+    if (!table.mayContain(hash)) {
       return;
     }
     if (!batchingPays && start == 0 && exact && inputKey.share(key) && inputValue.share(value)) {
@@ -79,7 +83,7 @@ final class TableProbe extends Receiver {
       while (stored.next()) {
         int keyLength = stored.keyLength();
         long hash = KeyHash.of(stored.bytes(), stored.keyOffset(), keyLength);
-        if (!isIrrelevant(hash)) {
+        if (table.mayContain(hash)) {
           ByteSink row = batch.startRecord();
           int keyEnd = row.length() + keyLength;
           int valueLength = rule.needsInputValues() ? stored.valueLength() : 0;
@@ -105,10 +109,6 @@ final class TableProbe extends Receiver {
     }
   }
 
-  private boolean isIrrelevant(long hash) {
-    return !rule.keepsUnmatchedInput && !table.mayContain(hash);
-  }
-
   private void endRow(int keyEnd, long hash) throws Exception {
     hashes[batch.size()] = (int) hash;
     batch.endRecord(keyEnd, 0);
@@ -118,7 +118,7 @@ final class TableProbe extends Receiver {
   }
 
   private void joinBatch() throws Exception {
-    table.prefetch(hashes, batch.size());
+    table.prefetch(hashes, batch.size(), rule.pairs ? FETCHED_PARTNERS : 1);
     byte[] bytes = batch.bytes();
     for (int i = 0; i < batch.size(); i++) {
       int start = batch.start(i);
@@ -133,6 +133,10 @@ final class TableProbe extends Receiver {
   /** Emits what the input's row in hand gives, which matches the side's rows up to this one. */
   private void join(int lastRow) throws Exception {
     boolean matches = lastRow != KeyTable.ABSENT;
+    missesUntilFilter += matches ? 1 : -1;
+    if (missesUntilFilter == 0 && !rule.keepsUnmatchedInput) {
+      table.addFilter();
+    }
     if (matches ? rule.keepsMatchedInput : rule.keepsUnmatchedInput) {
       next.accept(inputKey.get(), rule.resultOfInput(inputValue.get()));
     }
