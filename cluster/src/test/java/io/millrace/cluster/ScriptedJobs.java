@@ -3,6 +3,7 @@ package io.millrace.cluster;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.millrace.core.graph.Extension;
 import io.millrace.core.graph.Edge;
 import io.millrace.core.graph.Environment;
 import io.millrace.core.graph.FailurePolicy;
@@ -40,7 +41,8 @@ import org.junit.rules.TemporaryFolder;
 public final class ScriptedJobs extends TemporaryFolder {
   static final String JOB = "scripted";
 
-  private static final List<TaskProgram> SCRIPTS = new CopyOnWriteArrayList<>();
+  static final List<Program> HELD_AT_ABORT = new CopyOnWriteArrayList<>();
+ private static final List<TaskProgram> SCRIPTS = new CopyOnWriteArrayList<>();
 
   final JobTrackerService jobTracker = new JobTrackerService();
 
@@ -56,6 +58,7 @@ public final class ScriptedJobs extends TemporaryFolder {
     taskTrackers.forEach(TaskTracker::close);
     jobTracker.close();
     SCRIPTS.clear();
+HELD_AT_ABORT.clear();
     super.after();
   }
 
@@ -85,6 +88,14 @@ public final class ScriptedJobs extends TemporaryFolder {
             Program.of(Scripted.class, Payload.EMPTY),
             Collections.nCopies(tasks, TaskInput.NONE),
             FailurePolicy.DEFAULT));
+  }
+
+  /** Adds a stage to a growing job, with one output of the stage's own index. */
+  void extend(int tasks, int partitions, Storage storage, TaskProgram script, Edge... into) throws Exception {
+    int index = stages.size();
+    addStage(tasks, script);
+    List<Output> output = List.of(new Output(index, partitions, storage));
+    jobTracker.extend(JOB, new Extension(index, List.of(stages.get(index)), output, List.of(into)));
   }
 
   /** Joins two stages by an output of their own, with a partition for each consumer. */
@@ -178,6 +189,8 @@ public final class ScriptedJobs extends TemporaryFolder {
     public void commit(TaskContext context) {}
 
     @Override
-    public void abort(TaskContext context, boolean killed) {}
+    public void abort(TaskContext context, boolean killed) {
+ HELD_AT_ABORT.addAll(context.heldPrograms());
+}
   }
 }

@@ -39,6 +39,14 @@ final class JobBuilder {
     return new TaskInput(Payload.EMPTY, List.of(host), List.of(rack));
   }
 
+  static Stage stage(int index, int tasks) {
+    return stage(index, Collections.nCopies(tasks, TaskInput.NONE), FailurePolicy.DEFAULT);
+  }
+
+  static Stage stage(int index, List<TaskInput> tasks, FailurePolicy policy) {
+    return new Stage("s" + index, NO_PROGRAM, tasks, policy);
+  }
+
   /** Holds for the stages added after it. */
   JobBuilder policy(int maxAttempts, int toleratedTasks) {
     policy = new FailurePolicy(maxAttempts, toleratedTasks, 0);
@@ -53,9 +61,13 @@ final class JobBuilder {
   }
 
   JobBuilder stage(List<TaskInput> tasks) {
-    stages.add(new Stage("s" + stages.size(), NO_PROGRAM, tasks, policy));
-    return this;
-  }
+    return stage(stage(stages.size(), tasks, policy));
+}
+
+ JobBuilder stage(Stage stage) {
+ stages.add(stage);
+ return this;
+}
 
   JobBuilder pipelined(int producer, int consumer) {
     return edge(producer, consumer, Storage.PIPELINED);

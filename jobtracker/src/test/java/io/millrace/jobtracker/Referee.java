@@ -1,5 +1,9 @@
 package io.millrace.jobtracker;
 
+import java.util.ArrayDeque;
+import java.util.Deque;
+import io.millrace.core.graph.Storage;
+import io.millrace.core.graph.Stage;
 import io.millrace.core.graph.Isolation;
 import io.millrace.core.graph.JobSpec;
 import io.millrace.core.graph.StageGraph;
@@ -22,7 +26,8 @@ import java.util.Set;
 /** Watches the messages that enter and leave a scheduler, and objects to any broken promise. */
 final class Referee {
   final Map<String, JobSpec> jobs = new LinkedHashMap<>();
-  final Map<String, JobStatus> ended = new HashMap<>();
+  final Map<String, StageGraph> graphs = new HashMap<>();
+ final Map<String, JobStatus> ended = new HashMap<>();
 
   /** For each attempt, the producing attempts whose pages it read. */
   final Map<AttemptId, Set<AttemptId>> reads = new HashMap<>();
@@ -144,6 +149,31 @@ final class Referee {
       survivors.add(results);
     }
     check(view.counters().equals(expected), "each task counts once", view.counters());
+  }
+
+  /** Checks that results are whole, and derive from one attempt of each task since a checkpoint. */
+  void checkAnswer(String job, List<Integer> stages, List<List<AttemptId>> results) {
+    StageGraph graph = graphs.get(job);
+    Deque<AttemptId> sources = new ArrayDeque<>();
+    for (int i = 0; i < stages.size(); i++) {
+      Stage stage = graph.stages().get(stages.get(i));
+      int missing = stage.tasks().size() - results.get(i).size();
+      check(missing <= stage.failurePolicy().toleratedTasks(), "every task has a result", stage);
+      sources.addAll(results.get(i));
+    }
+    Map<List<Integer>, AttemptId> versions = new HashMap<>();
+    while (!sources.isEmpty()) {
+      AttemptId id = sources.remove();
+      AttemptId other = versions.put(List.of(id.stage(), id.task()), id);
+      check(succeeded.contains(id), "results derive from successes", id);
+      check(other == null || other.equals(id), "results derive from one version", id);
+      boolean checkpoint =
+          graph.outputsOf(id.stage()).stream()
+              .anyMatch(output -> graph.outputs().get(output).storage() == Storage.MATERIALIZED);
+      if (other == null && !checkpoint) {
+        sources.addAll(reads.get(id));
+      }
+    }
   }
 
   static Counter counterOf(AttemptId id) {

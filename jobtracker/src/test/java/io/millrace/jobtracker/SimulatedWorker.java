@@ -1,8 +1,7 @@
 package io.millrace.jobtracker;
 
-import io.millrace.core.graph.Output;
-import io.millrace.core.graph.StageGraph;
-import io.millrace.core.graph.Storage;
+import io.millrace.core.graph.Slice;
+import io.millrace.core.graph.WiredStage;
 import io.millrace.core.tracker.AttemptId;
 import io.millrace.core.tracker.Command;
 import io.millrace.core.tracker.Producer;
@@ -32,11 +31,15 @@ final class SimulatedWorker {
   private final Set<AttemptId> brokenOff = new HashSet<>();
   private final Set<Pages> released = new HashSet<>();
 
-  private record TaskKey(String job, int stage, int task) {}
+  private final Map<StageKey, WiredStage> stages = new HashMap<>();
 
-  private record Pages(AttemptId producer, int edge) {}
+ private record StageKey(String job, int stage) {}
 
-  private record Input(TaskKey task, int edge, boolean pipelined, Producer producer) {}
+ private record TaskKey(String job, int stage, int task) {}
+
+  private record Pages(AttemptId producer, int output) {}
+
+  private record Input(TaskKey task, int output, boolean pipelined, Producer producer) {}
 
   private static final class Run {
     final List<Input> inputs = new ArrayList<>();
@@ -60,24 +63,45 @@ final class SimulatedWorker {
       running.get(grant.attempt()).granted = true;
     } else if (command instanceof Command.UpdateProducers news) {
       news.producers().forEach(this::learn);
+    } else if (command instanceof Command.OpenJob open) {
+      for (WiredStage stage : open.job().graph().asExtension().wire(0, 0, Map.of())) {
+        stages.put(new StageKey(open.job().id(), stage.index()), stage);
+      }
+    } else if (command instanceof Command.AddStage add) {
+      WiredStage old = stages.put(new StageKey(add.job(), add.stage().index()), add.stage());
+      Referee.check(old == null, "a stage is added once", add);
+    } else if (command instanceof Command.ForgetStage forget) {
+      known(forget.job(), forget.stage()).outlets().forEach(out -> release(forget.job(), out.output()));
+      stages.remove(new StageKey(forget.job(), forget.stage()));
     } else if (command instanceof Command.ReleaseOutput release) {
-      started.stream()
-          .filter(id -> id.job().equals(release.job()))
-          .forEach(id -> released.add(new Pages(id, release.output())));
+      release(release.job(), release.output());
     } else if (command instanceof Command.CloseJob close) {
       reports.add(new Report.JobClosed(close.job()));
     }
   }
 
+  private WiredStage known(String job, int index) {
+    WiredStage stage = stages.get(new StageKey(job, index));
+    Referee.check(stage != null, "workers know the stages that they hear of", index);
+    return stage;
+  }
+
+  private void release(String job, int output) {
+    started.stream().filter(id -> id.job().equals(job)).forEach(id -> released.add(new Pages(id, output)));
+  }
+
   private void launch(AttemptId id) {
-    StageGraph graph = world.referee.jobs.get(id.job()).graph();
+    if (id.stage() == AttemptId.COMMIT_STAGE && world.referee.jobs.get(id.job()).growing()) {
+      Referee.check(stages.keySet().stream().noneMatch(key -> key.job.equals(id.job())), "a sealed job forgets all", id);
+    }
     Run run = new Run();
     Set<AttemptId> reads = new HashSet<>();
-    for (int index : graph.edgesInto(id.stage())) {
-      Output edge = graph.outputs().get(index);
-      boolean pipelined = edge.storage() == Storage.PIPELINED;
-      for (int task = 0; task < graph.stages().get(edge.producer()).tasks().size(); task++) {
-        TaskKey key = new TaskKey(id.job(), edge.producer(), task);
+    List<WiredStage.Inlet> inlets = id.isLifecycle() ? List.of() : known(id.job(), id.stage()).inlets();
+    for (WiredStage.Inlet inlet : inlets) {
+      boolean pipelined = inlet.source().isPipelined();
+      Slice slice = inlet.slices().get(id.task());
+      for (int task = slice.firstProducer(); task < slice.endProducer(); task++) {
+        TaskKey key = new TaskKey(id.job(), inlet.source().stage(), task);
         Producer producer = producers.get(key);
         Referee.check(
             producer != null && producer.state() != Producer.State.WITHDRAWN,
@@ -85,7 +109,7 @@ final class SimulatedWorker {
             id);
         Referee.check(pipelined || producer.state() != Producer.State.RUNNING, "the barrier", id);
         if (producer.state() != Producer.State.SKIPPED) {
-          run.inputs.add(new Input(key, index, pipelined, producer));
+          run.inputs.add(new Input(key, inlet.source().output(), pipelined, producer));
           reads.add(producer.attempt());
         }
       }
@@ -98,7 +122,8 @@ final class SimulatedWorker {
   private void learn(Producer entry) {
     AttemptId id = entry.attempt();
     TaskKey key = new TaskKey(id.job(), id.stage(), id.task());
-    Producer old = producers.put(key, entry);
+    known(id.job(), id.stage());
+ Producer old = producers.put(key, entry);
     if (old != null && !(old.attempt().equals(id) && entry.state() == Producer.State.FINISHED)) {
       for (Run run : running.values()) {
         Referee.check(
@@ -161,11 +186,11 @@ final class SimulatedWorker {
     for (Input input : run.inputs) {
       SimulatedWorker holder = world.worker(input.producer.worker().id());
       Referee.check(
-          !holder.released.contains(new Pages(input.producer.attempt(), input.edge)),
+          !holder.released.contains(new Pages(input.producer.attempt(), input.output)),
           "released pages are not read",
           id);
     }
-    reports.add(new Report.Succeeded(id, "", List.of(Referee.counterOf(id))));
+    reports.add(new Report.Succeeded(id, "", List.of(Referee.counterOf(id)), SimulatedClient.resultOf(id)));
   }
 
   private void loseInput(AttemptId id, Input input) {

@@ -1,5 +1,7 @@
 package io.millrace.jobtracker;
 
+import io.millrace.core.graph.FailurePolicy;
+import io.millrace.core.graph.Stage;
 import io.millrace.core.graph.Isolation;
 import io.millrace.core.graph.JobSpec;
 import io.millrace.core.graph.Storage;
@@ -32,6 +34,8 @@ final class Simulation implements Effects {
   final Random random;
   final Referee referee = new Referee();
   private final long seed;
+ private final boolean growing;
+ private final List<SimulatedClient> clients = new ArrayList<>();
   private final UnaryOperator<Command> wire;
   private final Map<String, SimulatedWorker> workers = new LinkedHashMap<>();
   private final Set<SimulatedWorker> registered = new LinkedHashSet<>();
@@ -44,10 +48,12 @@ final class Simulation implements Effects {
   /**
    * Prepares a run.
    *
+   * @param growing whether some of the jobs grow
    * @param wire changes each command on its way out, or drops it by returning null
    */
-  Simulation(long seed, UnaryOperator<Command> wire) {
+  Simulation(long seed, boolean growing, UnaryOperator<Command> wire) {
     this.seed = seed;
+ this.growing = growing;
     this.random = new Random(new Random(seed).nextLong());
     this.wire = wire;
   }
@@ -61,7 +67,7 @@ final class Simulation implements Effects {
       for (String job : referee.jobs.keySet()) {
         Referee.check(referee.ended.containsKey(job), "every job ends", job);
         jobs.add(scheduler.job(job));
-        if (referee.ended.get(job).state() == JobStatus.State.SUCCEEDED) {
+        if (referee.ended.get(job).state() == JobStatus.State.SUCCEEDED && !referee.jobs.get(job).growing()) {
           referee.checkResult(scheduler.job(job));
         }
       }
@@ -77,7 +83,7 @@ final class Simulation implements Effects {
       events.add(() -> addWorker(null));
     }
     for (int i = random.nextInt(3); i >= 0; i--) {
-      JobSpec job = randomJob("j" + i);
+      JobSpec job = randomJob("j" + i, growing && i != 1);
       events.add(() -> submit(job));
       if (job.environment().isolation() == Isolation.PROCESS) {
         events.addAll(Collections.nCopies(1 + random.nextInt(2), () -> addWorker(job.id())));
@@ -87,32 +93,41 @@ final class Simulation implements Effects {
     arrivals.addAll(events);
   }
 
-  private JobSpec randomJob(String id) {
-    JobBuilder job = new JobBuilder(id);
-    int stages = 1 + random.nextInt(5);
+  private JobSpec randomJob(String id, boolean grows) {
+ JobBuilder job = grows ? new JobBuilder(id).growing() : new JobBuilder(id);
+ int stages = grows ? 0 : 1 + random.nextInt(5);
     for (int stage = 0; stage < stages; stage++) {
-      List<TaskInput> tasks = new ArrayList<>();
-      for (int i = random.nextInt(6); i > 0; i--) {
-        int host = random.nextInt(12);
-        tasks.add(host < 6 ? JobBuilder.on("h" + host, "r" + host / 2) : TaskInput.NONE);
-      }
-      job.policy(1 + random.nextInt(4), random.nextInt(3)).stage(tasks);
-      for (int i = stage == 0 ? 0 : random.nextInt(4); i > 0; i--) {
+      job.stage(randomStage(id, stage, stage == stages - 1 ? 2 : 6));
+for (int i = stage == 0 ? 0 : random.nextInt(4); i > 0; i--) {
         Storage storage = random.nextInt(3) == 0 ? Storage.MATERIALIZED : Storage.PIPELINED;
         job.edge(random.nextInt(stage), stage, storage);
       }
-      if (random.nextInt(stage == stages - 1 ? 2 : 6) == 0) {
-        committingStages.add(id + "/" + stage);
       }
-    }
     if (random.nextInt(5) == 0) {
       job.inProcesses();
     }
     return job.maxRunning(random.nextInt(3) == 0 ? 1 + random.nextInt(3) : 100).build();
   }
 
+  /** Its tasks commit in one case of {@code oneIn}. */
+  Stage randomStage(String job, int index, int oneIn) {
+    List<TaskInput> tasks = new ArrayList<>();
+    for (int i = random.nextInt(6); i > 0; i--) {
+      int host = random.nextInt(12);
+      tasks.add(host < 6 ? JobBuilder.on("h" + host, "r" + host / 2) : TaskInput.NONE);
+    }
+    if (random.nextInt(oneIn) == 0) {
+      committingStages.add(job + "/" + index);
+    }
+    return JobBuilder.stage(index, tasks, new FailurePolicy(1 + random.nextInt(4), random.nextInt(3), 0));
+  }
+
   private void submit(JobSpec job) {
     referee.jobs.put(job.id(), job);
+    referee.graphs.put(job.id(), job.graph());
+    if (job.growing()) {
+      clients.add(new SimulatedClient(job.id(), this, scheduler));
+    }
     try {
       scheduler.submit(job);
     } catch (IOException e) {
@@ -158,8 +173,8 @@ final class Simulation implements Effects {
     if (!arrivals.isEmpty()) {
       steps.add(() -> arrivals.remove().run());
     }
-    for (SimulatedWorker worker : workers.values()) {
-      if (!worker.reports.isEmpty()) {
+    clients.forEach(client -> client.offerStep(steps));
+ for (SimulatedWorker worker : workers.values()) { if (!worker.reports.isEmpty()) {
         steps.add(() -> deliver(worker, worker.reports.remove()));
       }
       if (!worker.dead) {

@@ -3,6 +3,7 @@ package io.millrace.jobtracker;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.millrace.core.tracker.AttemptOutcome;
 import io.millrace.core.tracker.Command;
 import io.millrace.core.tracker.JobStatus;
 import java.util.ArrayList;
@@ -16,7 +17,7 @@ public class SimulationTest {
 
   @Test
   public void withoutFaultsEveryJobSucceedsAndNoAttemptFails() {
-    for (JobView job : simulate(SEEDS / 4, 0, command -> command)) {
+    for (JobView job : simulate(SEEDS / 4, false, 0, command -> command)) {
       assertThat(job.status().state()).isEqualTo(JobStatus.State.SUCCEEDED);
       assertThat(job.status().stages()).allMatch(stage -> stage.failed() == 0);
     }
@@ -24,7 +25,7 @@ public class SimulationTest {
 
   @Test
   public void underFaultsJobsKeepThePromiseAndMostSucceed() {
-    List<JobView> jobs = simulate(SEEDS, 10, command -> command);
+    List<JobView> jobs = simulate(SEEDS, false, 10, command -> command);
     List<JobView> successes =
         jobs.stream().filter(job -> job.status().state() == JobStatus.State.SUCCEEDED).toList();
     assertThat(successes.size()).isGreaterThan(jobs.size() / 2);
@@ -45,6 +46,32 @@ public class SimulationTest {
   }
 
   @Test
+  public void withoutFaultsEveryGrowingJobSucceedsAndNoTaskFinishesTwice() {
+    for (JobView job : simulate(SEEDS / 8, true, 0, command -> command)) {
+      assertThat(job.status().state()).isEqualTo(JobStatus.State.SUCCEEDED);
+      assertThat(job.allOutcomes())
+          .filteredOn(outcome -> outcome.result() == AttemptOutcome.Result.SUCCEEDED)
+          .extracting(outcome -> List.of(outcome.attempt().stage(), outcome.attempt().task()))
+          .doesNotHaveDuplicates();
+    }
+  }
+
+  @Test
+  public void underFaultsGrowingJobsGiveConsistentResultsAndMostSucceed() {
+    List<JobView> jobs = simulate(SEEDS / 2, true, 15, command -> command);
+    assertThat(jobs.stream().filter(job -> job.status().failure().isEmpty()).count())
+        .isGreaterThan(jobs.size() / 2);
+    for (String seen : List.of("were lost", "were released", "Nothing needs", "no longer kept")) {
+      assertThat(
+              jobs.stream()
+                  .flatMap(job -> job.allOutcomes().stream())
+                  .anyMatch(outcome -> outcome.diagnostics().contains(seen)))
+          .as(seen)
+          .isTrue();
+    }
+  }
+
+  @Test
   public void simulationCatchesReadersThatAreNotKilled() {
     assertCaught(command -> command instanceof Command.Kill ? null : command, "readers are killed");
   }
@@ -55,13 +82,13 @@ public class SimulationTest {
   }
 
   private static void assertCaught(UnaryOperator<Command> bug, String promise) {
-    assertThatThrownBy(() -> simulate(200, 10, bug)).hasMessageContainingAll("Seed ", promise);
+    assertThatThrownBy(() -> simulate(200, false, 10, bug)).hasMessageContainingAll("Seed ", promise);
   }
 
-  private static List<JobView> simulate(int seeds, int maxFaults, UnaryOperator<Command> wire) {
+  private static List<JobView> simulate(int seeds, boolean growing, int maxFaults, UnaryOperator<Command> wire) {
     List<JobView> jobs = new ArrayList<>();
     for (int seed = 0; seed < seeds; seed++) {
-      jobs.addAll(new Simulation(seed, wire).run(maxFaults));
+      jobs.addAll(new Simulation(seed, growing, wire).run(maxFaults));
     }
     return jobs;
   }
