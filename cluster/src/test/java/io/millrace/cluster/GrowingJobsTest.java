@@ -7,7 +7,6 @@ import static io.millrace.cluster.ScriptedJobs.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.millrace.core.tracker.JobStatus;
 import com.sun.management.UnixOperatingSystemMXBean;
 import io.millrace.core.graph.Edge;
 import io.millrace.core.graph.Payload;
@@ -16,6 +15,7 @@ import io.millrace.core.graph.StageGraph;
 import io.millrace.core.graph.Storage;
 import io.millrace.core.task.PageSource;
 import io.millrace.core.task.TaskContext;
+import io.millrace.core.tracker.JobStatus;
 import io.millrace.core.tracker.JobStatus.State;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;

@@ -3,9 +3,9 @@ package io.millrace.cluster;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.millrace.core.graph.Extension;
 import io.millrace.core.graph.Edge;
 import io.millrace.core.graph.Environment;
+import io.millrace.core.graph.Extension;
 import io.millrace.core.graph.FailurePolicy;
 import io.millrace.core.graph.Isolation;
 import io.millrace.core.graph.JobSpec;
@@ -42,7 +42,7 @@ public final class ScriptedJobs extends TemporaryFolder {
   static final String JOB = "scripted";
 
   static final List<Program> HELD_AT_ABORT = new CopyOnWriteArrayList<>();
- private static final List<TaskProgram> SCRIPTS = new CopyOnWriteArrayList<>();
+  private static final List<TaskProgram> SCRIPTS = new CopyOnWriteArrayList<>();
 
   final JobTrackerService jobTracker = new JobTrackerService();
 
@@ -58,7 +58,7 @@ public final class ScriptedJobs extends TemporaryFolder {
     taskTrackers.forEach(TaskTracker::close);
     jobTracker.close();
     SCRIPTS.clear();
-HELD_AT_ABORT.clear();
+    HELD_AT_ABORT.clear();
     super.after();
   }
 
@@ -91,7 +91,8 @@ HELD_AT_ABORT.clear();
   }
 
   /** Adds a stage to a growing job, with one output of the stage's own index. */
-  void extend(int tasks, int partitions, Storage storage, TaskProgram script, Edge... into) throws Exception {
+  void extend(int tasks, int partitions, Storage storage, TaskProgram script, Edge... into)
+      throws Exception {
     int index = stages.size();
     addStage(tasks, script);
     List<Output> output = List.of(new Output(index, partitions, storage));
@@ -190,7 +191,7 @@ HELD_AT_ABORT.clear();
 
     @Override
     public void abort(TaskContext context, boolean killed) {
- HELD_AT_ABORT.addAll(context.heldPrograms());
-}
+      HELD_AT_ABORT.addAll(context.heldPrograms());
+    }
   }
 }

@@ -72,7 +72,8 @@ final class Job implements JobView {
       }
     }
     if (phase == Phase.STOPPING && footprint.isIdle()) {
-      if (setupStarted) {
+      // The abort also removes the files that the client of a growing job has made.
+      if (setupStarted || (spec.growing() && pool.hasWorkers())) {
         phase = Phase.ABORT;
       } else {
         close();

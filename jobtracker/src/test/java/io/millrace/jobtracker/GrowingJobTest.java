@@ -45,6 +45,14 @@ public class GrowingJobTest {
   }
 
   @Test
+  public void aJobThatIsKilledBeforeItsSetupIsStillAborted() throws IOException {
+    add(2);
+    scheduler.submit(new JobBuilder("late").growing().build());
+    scheduler.kill("late", "enough");
+    assertThat(cluster.finish()).containsExactly("0.0", "0.1", "late:abort-killed");
+  }
+
+  @Test
   public void resultsComeInTheOrderOfTheTasksOnceAllHaveFinished() throws IOException {
     add(2);
     var answer = await(0);
@@ -78,7 +86,8 @@ public class GrowingJobTest {
   }
 
   @Test
-  public void aReleasedWriterNeitherRunsAgainNorFailsTheJobWhenItsInputChanges() throws IOException {
+  public void aReleasedWriterNeitherRunsAgainNorFailsTheJobWhenItsInputChanges()
+      throws IOException {
     commitOnCacheAndLoseIt();
     release(1);
     add(1, Edge.oneToOne(0, 2, 1));
@@ -129,7 +138,8 @@ public class GrowingJobTest {
   }
 
   @Test
-  public void aReleasedStageLosesItsPagesAfterItsReadersAndIsForgottenAfterItsHeirs() throws IOException {
+  public void aReleasedStageLosesItsPagesAfterItsReadersAndIsForgottenAfterItsHeirs()
+      throws IOException {
     add(1);
     add(1, Edge.oneToOne(0, 1, 1));
     release(0);
@@ -148,7 +158,8 @@ public class GrowingJobTest {
     add(3);
     cluster.takeCommands();
     cluster.addWorker("c", 1);
-    assertThat(cluster.takeCommands()).containsExactly("c open", "c add 1", "c add 2", "c launch 2.2");
+    assertThat(cluster.takeCommands())
+        .containsExactly("c open", "c add 1", "c add 2", "c launch 2.2");
   }
 
   @Test
@@ -194,12 +205,15 @@ public class GrowingJobTest {
     assertThatIOException()
         .isThrownBy(() -> scheduler.claim(JOB, List.of("file:/x")))
         .withMessageContaining("written by job other");
-    assertThatIOException().isThrownBy(() -> scheduler.seal("other")).withMessageContaining("growing");
+    assertThatIOException()
+        .isThrownBy(() -> scheduler.seal("other"))
+        .withMessageContaining("growing");
   }
 
   /** Work for each event that grew with the stages would take minutes. */
   @Test(timeout = 30_000)
-  public void aLongIterationCostsNoMoreForEachStepAndItsWholeLineageCanBeWithdrawn() throws IOException {
+  public void aLongIterationCostsNoMoreForEachStepAndItsWholeLineageCanBeWithdrawn()
+      throws IOException {
     int last = 30_000;
     add(1);
     cluster.finish();
@@ -250,7 +264,9 @@ public class GrowingJobTest {
 
   private void add(Storage storage, int tasks, Edge... edges) throws IOException {
     List<Output> output = List.of(new Output(stages, 1, storage));
-    scheduler.extend(JOB, new Extension(stages, List.of(JobBuilder.stage(stages, tasks)), output, List.of(edges)));
+    scheduler.extend(
+        JOB,
+        new Extension(stages, List.of(JobBuilder.stage(stages, tasks)), output, List.of(edges)));
     stages++;
   }
 

@@ -62,12 +62,12 @@ final class JobBuilder {
 
   JobBuilder stage(List<TaskInput> tasks) {
     return stage(stage(stages.size(), tasks, policy));
-}
+  }
 
- JobBuilder stage(Stage stage) {
- stages.add(stage);
- return this;
-}
+  JobBuilder stage(Stage stage) {
+    stages.add(stage);
+    return this;
+  }
 
   JobBuilder pipelined(int producer, int consumer) {
     return edge(producer, consumer, Storage.PIPELINED);

@@ -1,12 +1,10 @@
 package io.millrace.jobtracker;
 
-import java.util.ArrayDeque;
-import java.util.Deque;
-import io.millrace.core.graph.Storage;
-import io.millrace.core.graph.Stage;
 import io.millrace.core.graph.Isolation;
 import io.millrace.core.graph.JobSpec;
+import io.millrace.core.graph.Stage;
 import io.millrace.core.graph.StageGraph;
+import io.millrace.core.graph.Storage;
 import io.millrace.core.tracker.AttemptId;
 import io.millrace.core.tracker.Command;
 import io.millrace.core.tracker.Counter;
@@ -14,8 +12,10 @@ import io.millrace.core.tracker.JobStatus;
 import io.millrace.core.tracker.Report;
 import io.millrace.core.tracker.TaskStatus;
 import io.millrace.core.tracker.Worker;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -27,7 +27,7 @@ import java.util.Set;
 final class Referee {
   final Map<String, JobSpec> jobs = new LinkedHashMap<>();
   final Map<String, StageGraph> graphs = new HashMap<>();
- final Map<String, JobStatus> ended = new HashMap<>();
+  final Map<String, JobStatus> ended = new HashMap<>();
 
   /** For each attempt, the producing attempts whose pages it read. */
   final Map<AttemptId, Set<AttemptId>> reads = new HashMap<>();

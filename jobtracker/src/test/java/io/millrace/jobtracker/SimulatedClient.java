@@ -136,7 +136,8 @@ final class SimulatedClient {
             .thenAccept(
                 results -> {
                   if (results != null) {
-                    world.referee.checkAnswer(job, awaited, results.stream().map(this::attemptsOf).toList());
+                    world.referee.checkAnswer(
+                        job, awaited, results.stream().map(this::attemptsOf).toList());
                   }
                 });
   }
@@ -146,7 +147,10 @@ final class SimulatedClient {
     return results.stream()
         .filter(result -> result.size() > 0)
         .map(result -> new String(result.toByteArray(), UTF_8).split(" ", -1))
-        .map(n -> new AttemptId(job, Integer.parseInt(n[0]), Integer.parseInt(n[1]), Integer.parseInt(n[2])))
+        .map(
+            n ->
+                new AttemptId(
+                    job, Integer.parseInt(n[0]), Integer.parseInt(n[1]), Integer.parseInt(n[2])))
         .toList();
   }
 

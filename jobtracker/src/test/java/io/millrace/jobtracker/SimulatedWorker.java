@@ -33,9 +33,9 @@ final class SimulatedWorker {
 
   private final Map<StageKey, WiredStage> stages = new HashMap<>();
 
- private record StageKey(String job, int stage) {}
+  private record StageKey(String job, int stage) {}
 
- private record TaskKey(String job, int stage, int task) {}
+  private record TaskKey(String job, int stage, int task) {}
 
   private record Pages(AttemptId producer, int output) {}
 
@@ -71,7 +71,9 @@ final class SimulatedWorker {
       WiredStage old = stages.put(new StageKey(add.job(), add.stage().index()), add.stage());
       Referee.check(old == null, "a stage is added once", add);
     } else if (command instanceof Command.ForgetStage forget) {
-      known(forget.job(), forget.stage()).outlets().forEach(out -> release(forget.job(), out.output()));
+      known(forget.job(), forget.stage())
+          .outlets()
+          .forEach(out -> release(forget.job(), out.output()));
       stages.remove(new StageKey(forget.job(), forget.stage()));
     } else if (command instanceof Command.ReleaseOutput release) {
       release(release.job(), release.output());
@@ -87,16 +89,22 @@ final class SimulatedWorker {
   }
 
   private void release(String job, int output) {
-    started.stream().filter(id -> id.job().equals(job)).forEach(id -> released.add(new Pages(id, output)));
+    started.stream()
+        .filter(id -> id.job().equals(job))
+        .forEach(id -> released.add(new Pages(id, output)));
   }
 
   private void launch(AttemptId id) {
     if (id.stage() == AttemptId.COMMIT_STAGE && world.referee.jobs.get(id.job()).growing()) {
-      Referee.check(stages.keySet().stream().noneMatch(key -> key.job.equals(id.job())), "a sealed job forgets all", id);
+      Referee.check(
+          stages.keySet().stream().noneMatch(key -> key.job.equals(id.job())),
+          "a sealed job forgets all",
+          id);
     }
     Run run = new Run();
     Set<AttemptId> reads = new HashSet<>();
-    List<WiredStage.Inlet> inlets = id.isLifecycle() ? List.of() : known(id.job(), id.stage()).inlets();
+    List<WiredStage.Inlet> inlets =
+        id.isLifecycle() ? List.of() : known(id.job(), id.stage()).inlets();
     for (WiredStage.Inlet inlet : inlets) {
       boolean pipelined = inlet.source().isPipelined();
       Slice slice = inlet.slices().get(id.task());
@@ -123,7 +131,7 @@ final class SimulatedWorker {
     AttemptId id = entry.attempt();
     TaskKey key = new TaskKey(id.job(), id.stage(), id.task());
     known(id.job(), id.stage());
- Producer old = producers.put(key, entry);
+    Producer old = producers.put(key, entry);
     if (old != null && !(old.attempt().equals(id) && entry.state() == Producer.State.FINISHED)) {
       for (Run run : running.values()) {
         Referee.check(
@@ -190,7 +198,8 @@ final class SimulatedWorker {
           "released pages are not read",
           id);
     }
-    reports.add(new Report.Succeeded(id, "", List.of(Referee.counterOf(id)), SimulatedClient.resultOf(id)));
+    reports.add(
+        new Report.Succeeded(id, "", List.of(Referee.counterOf(id)), SimulatedClient.resultOf(id)));
   }
 
   private void loseInput(AttemptId id, Input input) {

@@ -1,9 +1,9 @@
 package io.millrace.jobtracker;
 
 import io.millrace.core.graph.FailurePolicy;
-import io.millrace.core.graph.Stage;
 import io.millrace.core.graph.Isolation;
 import io.millrace.core.graph.JobSpec;
+import io.millrace.core.graph.Stage;
 import io.millrace.core.graph.Storage;
 import io.millrace.core.graph.TaskInput;
 import io.millrace.core.tracker.AttemptId;
@@ -34,8 +34,8 @@ final class Simulation implements Effects {
   final Random random;
   final Referee referee = new Referee();
   private final long seed;
- private final boolean growing;
- private final List<SimulatedClient> clients = new ArrayList<>();
+  private final boolean growing;
+  private final List<SimulatedClient> clients = new ArrayList<>();
   private final UnaryOperator<Command> wire;
   private final Map<String, SimulatedWorker> workers = new LinkedHashMap<>();
   private final Set<SimulatedWorker> registered = new LinkedHashSet<>();
@@ -53,7 +53,7 @@ final class Simulation implements Effects {
    */
   Simulation(long seed, boolean growing, UnaryOperator<Command> wire) {
     this.seed = seed;
- this.growing = growing;
+    this.growing = growing;
     this.random = new Random(new Random(seed).nextLong());
     this.wire = wire;
   }
@@ -67,7 +67,8 @@ final class Simulation implements Effects {
       for (String job : referee.jobs.keySet()) {
         Referee.check(referee.ended.containsKey(job), "every job ends", job);
         jobs.add(scheduler.job(job));
-        if (referee.ended.get(job).state() == JobStatus.State.SUCCEEDED && !referee.jobs.get(job).growing()) {
+        if (referee.ended.get(job).state() == JobStatus.State.SUCCEEDED
+            && !referee.jobs.get(job).growing()) {
           referee.checkResult(scheduler.job(job));
         }
       }
@@ -94,15 +95,15 @@ final class Simulation implements Effects {
   }
 
   private JobSpec randomJob(String id, boolean grows) {
- JobBuilder job = grows ? new JobBuilder(id).growing() : new JobBuilder(id);
- int stages = grows ? 0 : 1 + random.nextInt(5);
+    JobBuilder job = grows ? new JobBuilder(id).growing() : new JobBuilder(id);
+    int stages = grows ? 0 : 1 + random.nextInt(5);
     for (int stage = 0; stage < stages; stage++) {
       job.stage(randomStage(id, stage, stage == stages - 1 ? 2 : 6));
-for (int i = stage == 0 ? 0 : random.nextInt(4); i > 0; i--) {
+      for (int i = stage == 0 ? 0 : random.nextInt(4); i > 0; i--) {
         Storage storage = random.nextInt(3) == 0 ? Storage.MATERIALIZED : Storage.PIPELINED;
         job.edge(random.nextInt(stage), stage, storage);
       }
-      }
+    }
     if (random.nextInt(5) == 0) {
       job.inProcesses();
     }
@@ -119,7 +120,8 @@ for (int i = stage == 0 ? 0 : random.nextInt(4); i > 0; i--) {
     if (random.nextInt(oneIn) == 0) {
       committingStages.add(job + "/" + index);
     }
-    return JobBuilder.stage(index, tasks, new FailurePolicy(1 + random.nextInt(4), random.nextInt(3), 0));
+    return JobBuilder.stage(
+        index, tasks, new FailurePolicy(1 + random.nextInt(4), random.nextInt(3), 0));
   }
 
   private void submit(JobSpec job) {
@@ -174,7 +176,8 @@ for (int i = stage == 0 ? 0 : random.nextInt(4); i > 0; i--) {
       steps.add(() -> arrivals.remove().run());
     }
     clients.forEach(client -> client.offerStep(steps));
- for (SimulatedWorker worker : workers.values()) { if (!worker.reports.isEmpty()) {
+    for (SimulatedWorker worker : workers.values()) {
+      if (!worker.reports.isEmpty()) {
         steps.add(() -> deliver(worker, worker.reports.remove()));
       }
       if (!worker.dead) {

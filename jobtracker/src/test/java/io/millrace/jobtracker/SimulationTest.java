@@ -82,10 +82,12 @@ public class SimulationTest {
   }
 
   private static void assertCaught(UnaryOperator<Command> bug, String promise) {
-    assertThatThrownBy(() -> simulate(200, false, 10, bug)).hasMessageContainingAll("Seed ", promise);
+    assertThatThrownBy(() -> simulate(200, false, 10, bug))
+        .hasMessageContainingAll("Seed ", promise);
   }
 
-  private static List<JobView> simulate(int seeds, boolean growing, int maxFaults, UnaryOperator<Command> wire) {
+  private static List<JobView> simulate(
+      int seeds, boolean growing, int maxFaults, UnaryOperator<Command> wire) {
     List<JobView> jobs = new ArrayList<>();
     for (int seed = 0; seed < seeds; seed++) {
       jobs.addAll(new Simulation(seed, growing, wire).run(maxFaults));

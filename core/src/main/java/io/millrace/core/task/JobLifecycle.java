@@ -8,7 +8,10 @@ public interface JobLifecycle {
   /** Runs once, after every task has ended well, and publishes the job's output. */
   void commit(TaskContext context) throws Exception;
 
-  /** Runs instead of, or after a failed, {@link #commit}, when no attempt is left. */
+  /**
+   * Runs instead of, or after a failed, {@link #commit}, when no attempt is left. A growing job may
+   * be aborted without having been set up.
+   */
   void abort(TaskContext context, boolean killed) throws Exception;
 
   /**
