@@ -5,6 +5,7 @@ import io.millrace.core.task.Pulse;
 import io.millrace.core.task.TaskContext;
 import io.millrace.dataflow.DataflowException;
 import io.millrace.dataflow.internal.codec.Codec;
+import io.millrace.dataflow.internal.codec.TypeTable;
 import io.millrace.dataflow.internal.io.Reading;
 import io.millrace.dataflow.internal.io.SourcePlanning;
 import io.millrace.dataflow.internal.io.Split;
@@ -185,7 +186,7 @@ public final class IoFixture implements SourcePlanning {
 
     @Override
     public Codec newCodec() {
-      throw new UnsupportedOperationException("The fixture has no codecs");
+      return new TypeTable(context.classLoader()).newCodec();
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.millrace.dataflow.internal.files;
 
+import io.airlift.compress.zstd.ZstdInputStream;
 import io.millrace.dataflow.DataflowException;
 import io.millrace.hdfsio.format.DecompressedInput.Decoder;
 import java.io.IOException;
@@ -10,8 +11,6 @@ import java.util.Locale;
 import java.util.Set;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
 import org.apache.commons.compress.compressors.lz4.FramedLZ4CompressorInputStream;
-import org.apache.commons.compress.compressors.zstandard.ZstdCompressorInputStream;
-import org.apache.commons.compress.compressors.zstandard.ZstdUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.CommonConfigurationKeys;
 import org.apache.hadoop.fs.Path;
@@ -54,19 +53,9 @@ final class Decoders {
       case "bz2", "bzip2" -> Libraries::bzip2;
       case "lz4" -> Libraries::lz4;
       case "snappy", "sz" -> Libraries::snappy;
-      case "zst", "zstd" -> {
-        requireZstd("read " + file.name());
-        yield Libraries::zstd;
-      }
+      case "zst", "zstd" -> Libraries::zstd;
       default -> configured(file, extension, conf);
     };
-  }
-
-  static void requireZstd(String purpose) {
-    if (!ZstdUtils.isZstdCompressionAvailable()) {
-      throw new DataflowException(
-          "Cannot " + purpose + ": zstd needs com.github.luben:zstd-jni on the class path");
-    }
   }
 
   private static @Nullable Decoder configured(
@@ -112,8 +101,8 @@ final class Decoders {
       return new BZip2CompressorInputStream(in, true);
     }
 
-    static InputStream zstd(InputStream in) throws IOException {
-      return new ZstdCompressorInputStream(in);
+    static InputStream zstd(InputStream in) {
+      return new ZstdInputStream(in);
     }
 
     // Hadoop and the command-line tools give the same two extensions to different formats.

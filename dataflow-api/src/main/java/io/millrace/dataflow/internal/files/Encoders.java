@@ -1,12 +1,12 @@
 package io.millrace.dataflow.internal.files;
 
+import io.airlift.compress.zstd.ZstdOutputStream;
 import io.millrace.dataflow.io.Compression;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.zip.GZIPOutputStream;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorOutputStream;
-import org.apache.commons.compress.compressors.zstandard.ZstdCompressorOutputStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.compress.Lz4Codec;
 import org.apache.hadoop.io.compress.SnappyCodec;
@@ -15,7 +15,6 @@ import org.apache.hadoop.util.ReflectionUtils;
 /** Compresses whole files. */
 final class Encoders {
   private static final int BUFFER_BYTES = 32 << 10;
-  private static final int ZSTD_LEVEL = 3;
 
   private Encoders() {}
 
@@ -38,9 +37,7 @@ final class Encoders {
       case BZIP2 -> new BZip2CompressorOutputStream(new BufferedOutputStream(out, BUFFER_BYTES));
       case SNAPPY -> ReflectionUtils.newInstance(SnappyCodec.class, conf).createOutputStream(out);
       case LZ4 -> ReflectionUtils.newInstance(Lz4Codec.class, conf).createOutputStream(out);
-      case ZSTD ->
-          new ZstdCompressorOutputStream(
-              out, ZSTD_LEVEL, /* closeFrameOnFlush= */ false, /* useChecksum= */ true);
+      case ZSTD -> new ZstdOutputStream(out);
     };
   }
 }

@@ -29,9 +29,6 @@ public record FileLayout<T>(
     if (!keys.isEmpty()) {
       checkKeys();
     }
-    if (streamCompression() == Compression.ZSTD) {
-      Decoders.requireZstd("write .zst files");
-    }
     writer.check(Set.copyOf(keys), compression);
   }
 

@@ -112,6 +112,7 @@ final class Replacement {
       for (String entry : added) {
         folders.move(inWork("new/" + entry), Locations.child(base, entry));
       }
+      dropJournal();
     } catch (IOException | RuntimeException | IOError e) {
       try {
         if (isPending()) {
@@ -133,12 +134,21 @@ final class Replacement {
               + (isPending() ? howToRecover() : "It is unchanged"),
           e);
     }
-    // Readers would refuse the folder while the journal is there.
-    folders.delete(inWork("journal"));
     try {
       folders.delete(work);
     } catch (IOException e) {
       LoggerFactory.getLogger(Replacement.class).warn("Committed, but {}", e.getMessage());
+    }
+  }
+
+  private void dropJournal() throws IOException {
+    try {
+      folders.delete(inWork("journal"));
+    } catch (IOException e) {
+      // A remote call can fail after it has had its effect.
+      if (isPending()) {
+        throw e;
+      }
     }
   }
 
@@ -160,7 +170,7 @@ final class Replacement {
         LoggerFactory.getLogger(Replacement.class)
             .warn("Undid an interrupted commit of {}", Locations.show(target));
       }
-      folders.delete(inWork("journal"));
+      dropJournal();
     }
     folders.delete(work);
   }
@@ -178,7 +188,7 @@ final class Replacement {
         folders.move(inWork("old/" + removed.get(i)), Locations.child(base, removed.get(i)));
       }
     }
-    folders.delete(inWork("journal"));
+    dropJournal();
   }
 
   private void writeJournal(List<String> removed, List<String> added) throws IOException {
