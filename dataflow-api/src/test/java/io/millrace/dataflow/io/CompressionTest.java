@@ -106,14 +106,7 @@ public class CompressionTest {
       byte[] first = kind.compress("one\ntwo\n");
       byte[] bytes = Bytes.concat(first, kind.compress("three\n"));
       for (int length = 0; length < bytes.length; length++) {
-        // Framed snappy has no end mark, so its 10-byte header alone is a valid stream. Its
-        // library also skips the last six bytes of a repeated header without looking.
-        int second = length - first.length;
-        boolean looksWhole =
-            second == 0
-                || (kind.extension.equals(".sz")
-                    && (length == 10 || (second >= 4 && second <= 10)));
-        if (!looksWhole) {
+        if (!looksWhole(kind, length, length - first.length)) {
           FileSource<String> source = source("cut" + kind.extension, Arrays.copyOf(bytes, length));
           assertThatThrownBy(() -> io.read(source), "%s cut at %d", kind.extension, length)
               .isInstanceOf(DataflowException.class)
@@ -121,6 +114,16 @@ public class CompressionTest {
         }
       }
     }
+  }
+
+  /**
+   * No reader can notice a cut between two streams, and two libraries take a cut within the second
+   * one's signature for that. Framed snappy has no end mark, so its signature alone is a stream.
+   */
+  private static boolean looksWhole(Kind kind, int length, int ofSecond) {
+    return ofSecond == 0
+        || (kind.extension.equals(".zst") && ofSecond > 0 && ofSecond < 4)
+        || (kind.extension.equals(".sz") && (length == 10 || (ofSecond >= 4 && ofSecond <= 10)));
   }
 
   @Test

@@ -109,9 +109,18 @@ final class Decoders {
 
     static InputStream lz4(InputStream compressed) throws IOException {
       PushbackInputStream in = new PushbackInputStream(compressed, Signatures.HEAD_BYTES);
-      return Signatures.FRAMED_LZ4.starts(peek(in))
-          ? new FramedLZ4CompressorInputStream(in, true)
-          : HadoopBlocks.lz4(in);
+      return Signatures.FRAMED_LZ4.starts(peek(in)) ? framedLz4(in) : HadoopBlocks.lz4(in);
+    }
+
+    private static InputStream framedLz4(InputStream in) throws IOException {
+      return new FramedLZ4CompressorInputStream(in, true) {
+        @Override
+        public int read(byte[] target, int offset, int length) throws IOException {
+          // A file that ends with a block's header is noticed only by the read after the "last".
+          int count = super.read(target, offset, length);
+          return count >= 0 ? count : super.read(target, offset, length);
+        }
+      };
     }
 
     static InputStream snappy(InputStream compressed) throws IOException {
