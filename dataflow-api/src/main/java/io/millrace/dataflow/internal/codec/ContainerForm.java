@@ -1,5 +1,6 @@
 package io.millrace.dataflow.internal.codec;
 
+import io.millrace.dataflow.DataflowException;
 import java.io.IOException;
 import java.io.ObjectOutputStream;
 import java.io.OutputStream;
@@ -172,7 +173,7 @@ final class ContainerForm extends Form {
     Collection<@Nullable Object> filled =
         tag == Tag.LIST ? new ArrayList<>() : new LinkedHashSet<>();
     while (in.hasMore()) {
-      filled.add(elements.read());
+      requireNew(filled.add(elements.read()));
     }
     return filled;
   }
@@ -180,9 +181,20 @@ final class ContainerForm extends Form {
   private Object readMap(Slot slot) {
     Map<@Nullable Object, @Nullable Object> filled = new LinkedHashMap<>();
     while (in.hasMore()) {
+      int size = filled.size();
       filled.put(slot.member(0).read(), slot.member(1).read());
+      requireNew(filled.size() > size);
     }
     return filled;
+  }
+
+  /** A wrapper can hide an equality of its own, which shows only now. */
+  private static void requireNew(boolean added) {
+    if (!added) {
+      throw new DataflowException(
+          "A stored set or map has two equal members, and would lose one. It compared them by"
+              + " identity, or they were changed after they were added. Use a List.");
+    }
   }
 
   private static boolean isEmpty(Object value) {

@@ -11,6 +11,9 @@ final class Strings {
   private static final long HIGH_BITS = 0x8080808080808080L;
   private static final long TWOS = 0x0202020202020202L;
 
+  /** For shorter strings, a loop is quicker than a bulk copy and a scan of what it wrote. */
+  private static final int BULK_LENGTH = 16;
+
   private Strings() {}
 
   static void write(String text, ByteSink out) {
@@ -20,10 +23,26 @@ final class Strings {
       out.write(first <= Tag.LOW_STRING ? Tag.LOW_STRING : Tag.HIGH_STRING);
     }
     int start = out.length();
-    if (!isLatin1(text) || !writeAscii(text, out)) {
+    boolean written =
+        length < BULK_LENGTH ? writeShortAscii(text, out) : isLatin1(text) && writeAscii(text, out);
+    if (!written) {
       out.truncate(start);
       writeCodePoints(text, out);
     }
+  }
+
+  private static boolean writeShortAscii(String text, ByteSink out) {
+    int length = text.length();
+    int start = out.claim(length + 1);
+    byte[] bytes = out.array();
+    int bits = 0;
+    for (int i = 0; i < length; i++) {
+      char next = text.charAt(i);
+      bits |= next | (next - 2);
+      bytes[start + i] = (byte) next;
+    }
+    bytes[start + length] = Tag.END;
+    return (bits & ~0x7f) == 0;
   }
 
   /** For a string held as one byte a character, the JIT compiler removes this loop. */
