@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
  * <p>The bytes are not checked until {@link #text} or {@link #isDecodable} is called.
  */
 public final class LineScanner implements Closeable {
-  static final int MAX_LINE_BYTES = 64 << 20;
-  static final String TOO_LONG = "longer than the limit of 64 MB for a line";
+  public static final int MAX_LINE_BYTES = 64 << 20;
+  public static final String TOO_LONG = "longer than the limit of 64 MB for a line";
 
   private static final int SHOWN_BYTES = 64 << 10;
   private static final int MARK_BYTES = 3;

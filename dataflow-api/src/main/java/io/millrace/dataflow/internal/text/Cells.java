@@ -1,9 +1,11 @@
 package io.millrace.dataflow.internal.text;
 
+import com.fasterxml.jackson.core.io.NumberOutput;
 import com.google.common.base.CharMatcher;
 import com.google.common.primitives.Primitives;
 import io.millrace.dataflow.internal.text.Spelling.DecimalMark;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
@@ -69,7 +71,17 @@ public final class Cells {
   public static String format(Object value) {
     if (value instanceof BigDecimal decimal) {
       boolean plain = decimal.scale() >= 0 && decimal.scale() <= MAX_PLAIN_SCALE;
-      return plain ? decimal.toPlainString() : decimal.toString();
+      return Numbers.readable(plain ? decimal.toPlainString() : decimal.toString());
+    }
+    if (value instanceof BigInteger) {
+      return Numbers.readable(value.toString());
+    }
+    if (value instanceof Double number) {
+      // Shortest, and the same on every JDK.
+      return NumberOutput.toString(number.doubleValue(), true);
+    }
+    if (value instanceof Float number) {
+      return NumberOutput.toString(number.floatValue(), true);
     }
     if (value instanceof Enum<?> constant) {
       return constant.name();

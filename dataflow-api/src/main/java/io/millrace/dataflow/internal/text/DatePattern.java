@@ -47,11 +47,13 @@ final class DatePattern {
     String problem =
         "it does not give a whole date and time: yyyy is the year, MM the month, dd the day,"
             + " HH the hour and mm the minute";
+    String letters = pattern.replaceAll("'[^']*'", "");
     try {
       TemporalAccessor parsed = exact.parse(exact.format(SAMPLE));
       boolean showsTime = !exact.format(SAMPLE).equals(exact.format(SAMPLE.plusMinutes(61)));
       if (!SAMPLE.toLocalDate().equals(parsed.query(TemporalQueries.localDate()))
-          || showsTime != hasTime()) {
+          || showsTime != hasTime()
+          || (letters.contains("D") && letters.contains("M"))) {
         throw new IllegalArgumentException(problem);
       }
     } catch (DateTimeException e) {

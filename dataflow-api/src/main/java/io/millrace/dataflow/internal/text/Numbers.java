@@ -1,6 +1,7 @@
 package io.millrace.dataflow.internal.text;
 
 import com.google.common.primitives.Primitives;
+import io.millrace.dataflow.DataflowException;
 import io.millrace.dataflow.internal.text.Spelling.DecimalMark;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -30,6 +31,15 @@ final class Numbers {
         || boxed == Short.class
         || boxed == Byte.class
         || boxed == BigInteger.class;
+  }
+
+  /** Passes on the text of a number that is about to be written, if it would read back. */
+  static String readable(String text) {
+    if (text.length() > MAX_LENGTH) {
+      throw new DataflowException(
+          "Cannot write a number of more than " + MAX_LENGTH + " characters");
+    }
+    return text;
   }
 
   static Object parse(String text, Class<?> boxed, DecimalMark mark) {

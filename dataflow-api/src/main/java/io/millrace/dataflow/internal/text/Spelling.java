@@ -1,5 +1,6 @@
 package io.millrace.dataflow.internal.text;
 
+import io.millrace.dataflow.DataflowException;
 import java.io.Serializable;
 import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
@@ -28,9 +29,14 @@ public record Spelling(DecimalMark decimalMark, @Nullable String datePattern, @N
     return new Spelling(mark, datePattern, zone);
   }
 
-  /** Throws {@code IllegalArgumentException} if the pattern cannot describe a date. */
+  /** Throws a {@code DataflowException} if the pattern cannot describe a date. */
   public Spelling withDatePattern(String pattern) {
-    new DatePattern(pattern).check();
+    try {
+      new DatePattern(pattern).check();
+    } catch (IllegalArgumentException e) {
+      throw new DataflowException(
+          "Cannot use the date pattern " + pattern + ": " + e.getMessage(), e);
+    }
     return new Spelling(decimalMark, pattern, zone);
   }
 
