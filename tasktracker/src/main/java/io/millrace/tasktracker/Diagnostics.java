@@ -1,5 +1,6 @@
 package io.millrace.tasktracker;
 
+import io.millrace.core.task.FatalTaskException;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.commons.lang3.exception.ExceptionUtils;
@@ -12,6 +13,7 @@ final class Diagnostics {
           "io.millrace.core.",
           "io.millrace.hdfsio.",
           "io.millrace.tasktracker.",
+          "io.millrace.dataflow.internal.",
           "io.millrace.mapreduce.task.");
 
   private Diagnostics() {}
@@ -37,7 +39,11 @@ final class Diagnostics {
   private static String inFull(String whereabouts, Throwable failure, String evidence) {
     List<Throwable> chain = ExceptionUtils.getThrowableList(failure);
     Throwable root = chain.get(chain.size() - 1);
-    StringBuilder text = new StringBuilder(whereabouts).append(": ").append(failure);
+    StringBuilder text = new StringBuilder(whereabouts.isEmpty() ? "" : whereabouts + ": ");
+    if (failure instanceof FatalTaskException && failure.getCause() == null) {
+      return text.append(failure.getMessage()).append(evidence).toString();
+    }
+    text.append(failure);
     if (root != failure && !text.toString().contains(String.valueOf(root.getMessage()))) {
       text.append(" (").append(root).append(')');
     }

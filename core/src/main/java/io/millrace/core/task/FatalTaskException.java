@@ -4,6 +4,11 @@ package io.millrace.core.task;
 public final class FatalTaskException extends Exception {
   private static final long serialVersionUID = 1;
 
+  /** For bad input, where the message says all and a stack would only hide it. */
+  public FatalTaskException(String message) {
+    super(message);
+  }
+
   public FatalTaskException(String message, Throwable cause) {
     super(message, cause);
   }

@@ -3,6 +3,8 @@ package io.millrace.hdfsio.pages;
 import io.millrace.core.tracker.AttemptId;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
@@ -54,6 +56,20 @@ public final class ExchangeDirectory implements Closeable {
   /** Removes one producer's file, if it is there. */
   public void delete(int output, AttemptId producer) throws IOException {
     files.delete(file(output, producer), false);
+  }
+
+  /** A file that holds something other than pages. */
+  public OutputStream createFile(String name) throws IOException {
+    make();
+    return owner.create(new Path(directory, name), false, BUFFER_SIZE);
+  }
+
+  public InputStream openFile(String name) throws IOException {
+    return owner.open(new Path(directory, name), BUFFER_SIZE);
+  }
+
+  public void deleteFile(String name) throws IOException {
+    owner.delete(new Path(directory, name), false);
   }
 
   /** Removes every file of the job. */

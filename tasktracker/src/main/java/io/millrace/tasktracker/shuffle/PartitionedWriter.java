@@ -6,12 +6,12 @@ import io.millrace.tasktracker.sort.PageWriter;
 import java.io.IOException;
 
 /** Appends each record to the open page of its partition. */
-final class PartitionedWriter implements EdgeWriter {
+public final class PartitionedWriter implements EdgeWriter {
   private static final int MIN_PAGE_SIZE = 256;
 
   private final PageWriter[] writers;
 
-  PartitionedWriter(TaskMemory memory, PageSink sink, long memoryLimit) {
+  public PartitionedWriter(TaskMemory memory, PageSink sink, long memoryLimit) {
     writers = new PageWriter[sink.partitions()];
     long fitting = Math.max(MIN_PAGE_SIZE, memoryLimit / Math.max(1, writers.length));
     int pageSize = (int) Math.min(memory.pageSize(), fitting);
@@ -25,7 +25,7 @@ final class PartitionedWriter implements EdgeWriter {
     return writers.length;
   }
 
-  PageWriter partition(int partition) {
+  public PageWriter partition(int partition) {
     return writers[partition];
   }
 

@@ -1,0 +1,34 @@
+package io.millrace.dataflow;
+
+import io.millrace.dataflow.internal.plan.RejectLog;
+
+/**
+ * A directory for the rows of one source that do not parse, which then no longer fail the job. They
+ * are written as JSON Lines of {@link io.millrace.dataflow.io.BadRow}, and committed with the
+ * action that reads the source.
+ */
+public final class Rejects {
+  private final RejectLog log;
+  private boolean taken;
+
+  private Rejects(String directory) {
+    log = new RejectLog(directory);
+  }
+
+  public static Rejects to(String directory) {
+    return new Rejects(directory);
+  }
+
+  /** How many rows were set aside by the last action that read the source. */
+  public long count() {
+    return log.count();
+  }
+
+  synchronized RejectLog take() {
+    if (taken) {
+      throw new DataflowException("Each source needs Rejects of its own, in their own directory");
+    }
+    taken = true;
+    return log;
+  }
+}

@@ -1,0 +1,2 @@
+/** Shows plans and rows to people. */
+package io.millrace.dataflow.internal.explain;

@@ -1,0 +1,38 @@
+package io.millrace.dataflow.internal.plan;
+
+import io.millrace.core.graph.Storage;
+import io.millrace.dataflow.internal.io.Writing;
+import io.millrace.dataflow.internal.run.BadRows;
+import io.millrace.dataflow.internal.run.Routing;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A stage as the planner has settled it.
+ *
+ * @param tasks the parts of the chain that each task reads
+ * @param firstTask how many tasks earlier chains of the same dataset have
+ * @param routing null if it stores nothing
+ * @param counts whether what its tasks add to accumulators is counted
+ */
+public record Draft(
+    Chain chain,
+    List<List<Part>> tasks,
+    int firstTask,
+    @Nullable Routing routing,
+    Storage storage,
+    @Nullable BadRows badRows,
+    List<Writing<?>> writings,
+    boolean counts,
+    StageNote note) {
+
+  /** Those of its last step and of its bad rows. */
+  public List<Writing<?>> allWritings() {
+    List<Writing<?>> all = new ArrayList<>(writings);
+    if (badRows != null && badRows.writing() != null) {
+      all.add(badRows.writing());
+    }
+    return all;
+  }
+}

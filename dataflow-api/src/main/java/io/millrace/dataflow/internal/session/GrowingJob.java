@@ -1,0 +1,316 @@
+package io.millrace.dataflow.internal.session;
+
+import io.millrace.cluster.Cluster;
+import io.millrace.core.graph.Extension;
+import io.millrace.core.graph.FailurePolicy;
+import io.millrace.core.graph.JobSpec;
+import io.millrace.core.graph.Output;
+import io.millrace.core.graph.Payload;
+import io.millrace.core.graph.Stage;
+import io.millrace.core.tracker.JobStatus;
+import io.millrace.core.tracker.JobTracker;
+import io.millrace.dataflow.DataflowException;
+import io.millrace.dataflow.internal.codec.TypeTable;
+import io.millrace.dataflow.internal.plan.Draft;
+import io.millrace.dataflow.internal.plan.Launched;
+import io.millrace.dataflow.internal.plan.Part;
+import io.millrace.dataflow.internal.plan.StageNote;
+import io.millrace.dataflow.internal.run.Routing;
+import io.millrace.dataflow.internal.run.Tally;
+import io.millrace.dataflow.internal.run.TaskResult;
+import io.millrace.dataflow.internal.ship.Cargo;
+import io.millrace.dataflow.internal.ship.JobDepot;
+import io.millrace.dataflow.internal.ship.Parcel;
+import io.millrace.dataflow.internal.ship.Shipping;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.WeakHashMap;
+import java.util.concurrent.ThreadLocalRandom;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.jspecify.annotations.Nullable;
+
+/** The scheduler's job behind a dataflow. It gains a stage whenever the planner has settled one. */
+final class GrowingJob {
+  private static final Duration PATIENCE = Duration.ofSeconds(10);
+
+  private final String id;
+  private final Configuration conf;
+  private final TypeTable types;
+  private final Map<String, Tally> tallies;
+  private final Cluster cluster;
+  private final JobTracker tracker;
+  private final JobDepot depot;
+  private final FailurePolicy policy;
+  private final Map<Cargo, Cargo> sent = new WeakHashMap<>();
+  private final List<Started> unfinished = new ArrayList<>();
+  private int stages;
+  private int outputs;
+  private int edges;
+  private boolean ended;
+
+  private interface Call<R> {
+    R make() throws IOException, InterruptedException;
+  }
+
+  GrowingJob(Configuration conf, TypeTable types, Map<String, Tally> tallies) throws IOException {
+    this.conf = conf;
+    this.types = types;
+    this.tallies = tallies;
+    cluster = Cluster.of(conf);
+    tracker = cluster.jobTracker();
+    id = cluster.newJobId();
+    policy =
+        new FailurePolicy(
+            conf.getInt(MRJobConfig.MAP_MAX_ATTEMPTS, FailurePolicy.DEFAULT.maxAttempts()),
+            0,
+            conf.getLong(MRJobConfig.TASK_TIMEOUT, FailurePolicy.DEFAULT.timeoutMillis()));
+    JobSpec spec = JobDescription.of(id, conf, cluster);
+    depot = new JobDepot(spec.environment().exchangeDirectory(), conf);
+    call(() -> cluster.submit(spec, conf));
+  }
+
+  static String uniqueName() {
+    return System.currentTimeMillis() + "_" + Long.toHexString(ThreadLocalRandom.current().nextLong());
+  }
+
+  Parcel.Depot depot() {
+    return depot;
+  }
+
+  Launched launch(Draft draft) throws IOException {
+    // Encoding waits for the stage's inputs, whose tasks tell which classes they have stored.
+    StageEncoding encoding = new StageEncoding(draft, stages, edges, this::send);
+    String name = "Stage " + draft.note().number() + " [" + String.join(", ", draft.note().operators()) + "]";
+    Stage stage = new Stage(name, encoding.program(outputs, types.names()), encoding.tasks(), policy);
+    Routing routing = draft.routing();
+    List<Output> output =
+        routing == null
+            ? List.of()
+            : List.of(new Output(stages, routing.partitions(), draft.storage()));
+    Extension extension = new Extension(stages, List.of(stage), output, encoding.edges());
+    tell(() -> tracker.extend(id, extension));
+    Started started = new Started(draft, stages++, outputs);
+    outputs += output.size();
+    edges += encoding.edges().size();
+    unfinished.add(started);
+    return started;
+  }
+
+  private Cargo send(Cargo cargo) throws IOException {
+    Cargo arrived = sent.get(cargo);
+    if (arrived == null) {
+      arrived = cargo.sendTo(depot);
+      sent.put(cargo, arrived);
+    }
+    return arrived;
+  }
+
+  void claim(List<String> directories) throws IOException {
+    if (!ended) {
+      tell(() -> cluster.claim(id, directories, conf));
+    }
+  }
+
+  /** Takes the stages' results at one moment, so that they stem from one version of their input. */
+  void awaitTogether(List<Launched> wanted) throws IOException {
+    List<Started> waiting = new ArrayList<>(unfinished);
+    waiting.retainAll(wanted);
+    if (waiting.isEmpty()) {
+      return;
+    }
+    List<Integer> indexes = new ArrayList<>();
+    for (Started stage : waiting) {
+      indexes.add(stage.index);
+    }
+    List<List<Payload>> results = null;
+    while (results == null) {
+      results = call(() -> Optional.ofNullable(tracker.awaitResults(id, indexes, PATIENCE))).orElse(null);
+      if (results == null) {
+        checkRunning();
+      }
+    }
+    for (int i = 0; i < waiting.size(); i++) {
+      waiting.get(i).finish(results.get(i));
+    }
+  }
+
+  boolean hasEnded() throws IOException {
+    ended = ended || status(Duration.ZERO).hasEnded();
+    return ended;
+  }
+
+  /** After a failure in the driver, tasks must not go on writing what it is about to remove. */
+  void stopUnlessIdle() throws IOException {
+    if (!ended && !unfinished.isEmpty()) {
+      boolean interrupted = Thread.interrupted();
+      try {
+        tell(() -> tracker.kill(id, "An action has failed in the driver"));
+        awaitEnd();
+      } finally {
+        if (interrupted) {
+          Thread.currentThread().interrupt();
+        }
+      }
+    }
+  }
+
+  void close() throws IOException {
+    depot.close();
+    if (!hasEnded()) {
+      tell(() -> tracker.seal(id));
+      awaitEnd();
+    }
+  }
+
+  private void awaitEnd() throws IOException {
+    while (!ended) {
+      ended = status(PATIENCE).hasEnded();
+    }
+  }
+
+  private JobStatus status(Duration wait) throws IOException {
+    return call(() -> Optional.ofNullable(tracker.awaitEnd(id, wait)))
+        .orElseThrow(() -> new IOException("The jobtracker no longer knows " + id));
+  }
+
+  private void checkRunning() throws IOException {
+    JobStatus status = status(Duration.ZERO);
+    if (status.hasEnded()) {
+      ended = true;
+      throw new DataflowException(status.failure());
+    }
+  }
+
+  private interface Order {
+    void give() throws IOException, InterruptedException;
+  }
+
+  private void tell(Order order) throws IOException {
+    try {
+      order.give();
+    } catch (InterruptedException e) {
+      throw interrupted();
+    } catch (IOException e) {
+      checkRunning();
+      throw e;
+    }
+  }
+
+  private static <R> R call(Call<R> call) throws IOException {
+    try {
+      return call.make();
+    } catch (InterruptedException e) {
+      throw interrupted();
+    }
+  }
+
+  private static IOException interrupted() {
+    Thread.currentThread().interrupt();
+    return new InterruptedIOException("The driver's thread was interrupted");
+  }
+
+  private final class Started implements Launched {
+    private final StageNote note;
+    private final List<List<Part>> tasks;
+    private final boolean counts;
+    private final boolean stores;
+    private final int index;
+    private final int output;
+    private @Nullable List<TaskResult> results;
+    private boolean released;
+
+    Started(Draft draft, int index, int output) {
+      note = draft.note();
+      tasks = draft.tasks();
+      counts = draft.counts();
+      stores = draft.routing() != null;
+      this.index = index;
+      this.output = output;
+    }
+
+    @Override
+    public StageNote note() {
+      return note;
+    }
+
+    @Override
+    public List<List<Part>> tasks() {
+      return tasks;
+    }
+
+    @Override
+    public int output() {
+      return output;
+    }
+
+    @Override
+    public List<TaskResult> results() throws IOException {
+      if (results == null) {
+        awaitTogether(List.of(this));
+      }
+      return Objects.requireNonNull(results);
+    }
+
+    void finish(List<Payload> payloads) throws IOException {
+      unfinished.remove(this);
+      results = new ArrayList<>();
+      long records = 0;
+      long bytes = 0;
+      for (Payload payload : payloads) {
+        TaskResult result = unpack(payload);
+        results.add(result);
+        types.addNames(result.typeNames);
+        if (counts) {
+          absorb(result.tallies);
+        }
+        records += result.storedRecords;
+        for (long partition : result.partitionBytes) {
+          bytes += partition;
+        }
+      }
+      if (stores) {
+        note.setOutcome(records, bytes);
+      }
+    }
+
+    private TaskResult unpack(Payload payload) throws IOException {
+      try {
+        return Shipping.unpack(payload, TaskResult.class, conf.getClassLoader());
+      } catch (ClassNotFoundException e) {
+        throw new IOException("The driver lacks the class " + e.getMessage(), e);
+      }
+    }
+
+    private void absorb(Map<String, byte[]> added) {
+      for (Map.Entry<String, byte[]> entry : added.entrySet()) {
+        Tally tally = tallies.get(entry.getKey());
+        if (tally == null) {
+          throw new DataflowException("A function uses an accumulator of another Dataflow");
+        }
+        tally.absorb(types.newCodec().readValue(entry.getValue(), 0, entry.getValue().length));
+      }
+    }
+
+    @Override
+    public void release() throws IOException {
+      if (!released && !ended) {
+        // What a stage has added to accumulators counts, even if nothing reads its output.
+        var unused = results();
+        released = true;
+        tell(() -> tracker.release(id, List.of(index)));
+      }
+    }
+
+    @Override
+    public boolean isReleased() {
+      return released;
+    }
+  }
+}

@@ -1,0 +1,2 @@
+/** The sources that read no files. */
+package io.millrace.dataflow.internal.source;
