@@ -3,7 +3,7 @@ package io.millrace.dataflow.internal.narrow;
 import io.millrace.core.bytes.ByteSink;
 import io.millrace.core.page.RecordCursor;
 import io.millrace.dataflow.internal.codec.Codec;
-import io.millrace.dataflow.internal.step.PageCursor;
+import io.millrace.tasktracker.sort.PageCursor;
 import io.millrace.dataflow.internal.step.Receiver;
 import io.millrace.dataflow.internal.step.RecordTarget;
 import io.millrace.dataflow.internal.step.Step;

@@ -5,7 +5,7 @@ import io.millrace.core.task.PageLease;
 import io.millrace.core.task.PageSource;
 import io.millrace.core.task.TaskContext;
 import io.millrace.dataflow.internal.codec.Codec;
-import io.millrace.dataflow.internal.step.PageCursor;
+import io.millrace.tasktracker.sort.PageCursor;
 import io.millrace.dataflow.internal.step.Receiver;
 import io.millrace.dataflow.internal.step.StoredElements;
 import java.io.IOException;
