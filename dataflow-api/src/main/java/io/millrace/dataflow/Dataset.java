@@ -26,6 +26,7 @@ import io.millrace.dataflow.internal.session.Actions;
 import io.millrace.dataflow.io.Lines;
 import io.millrace.dataflow.io.Sink;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
@@ -182,7 +183,9 @@ public final class Dataset<T> {
    * runs in the driver, and may run actions on both.
    */
   public Dataset<T> iterate(
-      int maxRounds, UnaryOperator<Dataset<T>> step, BiPredicate<Dataset<T>, Dataset<T>> converged) {
+      int maxRounds,
+      UnaryOperator<Dataset<T>> step,
+      BiPredicate<Dataset<T>, Dataset<T>> converged) {
     BiPredicate<Node, Node> test = (before, after) -> converged.test(next(before), next(after));
     return next(new LoopNode(Site.here(), node, body(step), maxRounds, test));
   }
@@ -239,7 +242,8 @@ public final class Dataset<T> {
 
   /** An action: writes each element's text as a line of UTF-8, to part files in a new directory. */
   public void writeLines(String directory) {
-    map(element -> element == null ? null : element.toString()).write(Lines.utf8().to(directory));
+    map(element -> Erased.<String>cast(Objects.toString(element, null)))
+        .write(Lines.utf8().to(directory));
   }
 
   /** Describes a write without running it, for {@link Dataflow#run}. */

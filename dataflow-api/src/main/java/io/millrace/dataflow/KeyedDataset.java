@@ -44,7 +44,8 @@ public final class KeyedDataset<K, V> {
     return next(Narrow.map(node, function));
   }
 
-  public <R> KeyedDataset<K, R> flatMapValues(MapFunction<? super V, ? extends Iterable<R>> function) {
+  public <R> KeyedDataset<K, R> flatMapValues(
+      MapFunction<? super V, ? extends Iterable<R>> function) {
     return next(Narrow.flatten(Narrow.map(node, function)));
   }
 
@@ -145,14 +146,20 @@ public final class KeyedDataset<K, V> {
   public <W, R> KeyedDataset<K, R> leftJoin(
       KeyedDataset<K, W> other, PairFunction<? super V, Optional<W>, R> joiner) {
     return join(
-        other, JoinKind.LEFT, joiner, (V left, W right) -> joiner.apply(left, Optional.ofNullable(right)));
+        other,
+        JoinKind.LEFT,
+        joiner,
+        (V left, W right) -> joiner.apply(left, Optional.ofNullable(right)));
   }
 
   /** As {@link #join}, and a result for each value of the other that has no match. */
   public <W, R> KeyedDataset<K, R> rightJoin(
       KeyedDataset<K, W> other, PairFunction<Optional<V>, ? super W, R> joiner) {
     return join(
-        other, JoinKind.RIGHT, joiner, (V left, W right) -> joiner.apply(Optional.ofNullable(left), right));
+        other,
+        JoinKind.RIGHT,
+        joiner,
+        (V left, W right) -> joiner.apply(Optional.ofNullable(left), right));
   }
 
   /** As {@link #join}, and a result for each value of either that has no match. */

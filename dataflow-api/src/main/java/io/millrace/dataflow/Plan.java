@@ -2,7 +2,9 @@ package io.millrace.dataflow;
 
 import io.millrace.dataflow.internal.explain.PlanReport;
 
-/** The stages of an action, their fused operators, and the edges between them with their reasons. */
+/**
+ * The stages of an action, their fused operators, and the edges between them with their reasons.
+ */
 public final class Plan {
   private final PlanReport report;
 

@@ -1,22 +1,23 @@
 package io.millrace.dataflow;
 
 import io.millrace.dataflow.internal.plan.RejectLog;
+import io.millrace.dataflow.io.BadRow;
+import io.millrace.dataflow.io.FileSink;
 
 /**
  * A directory for the rows of one source that do not parse, which then no longer fail the job. They
- * are written as JSON Lines of {@link io.millrace.dataflow.io.BadRow}, and committed with the
- * action that reads the source.
+ * are committed with the action that reads the source.
  */
 public final class Rejects {
   private final RejectLog log;
   private boolean taken;
 
-  private Rejects(String directory) {
-    log = new RejectLog(directory);
+  private Rejects(FileSink<BadRow> sink) {
+    log = new RejectLog(sink);
   }
 
-  public static Rejects to(String directory) {
-    return new Rejects(directory);
+  public static Rejects to(FileSink<BadRow> sink) {
+    return new Rejects(sink);
   }
 
   /** How many rows were set aside by the last action that read the source. */

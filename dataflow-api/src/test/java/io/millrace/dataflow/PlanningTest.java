@@ -70,7 +70,9 @@ public class PlanningTest {
             .collect();
 
     assertThat(means).hasSize(100).allMatch(pair -> pair.value() == pair.key() + 450);
-    assertThat(edges(flow.lastRun())).filteredOn(edge -> edge.contains("hash partition")).hasSize(2);
+    assertThat(edges(flow.lastRun()))
+        .filteredOn(edge -> edge.contains("hash partition"))
+        .hasSize(2);
   }
 
   @Test
@@ -124,7 +126,9 @@ public class PlanningTest {
     assertThat(edges(flow.lastRun())).singleElement().asString().contains("broadcast, since");
 
     assertThat(facts.join(names.keyBy(n -> n), Long::sum).values().count()).isEqualTo(100_000);
-    assertThat(edges(flow.lastRun())).hasSize(2).allMatch(e -> e.contains("hash partition, unsorted"));
+    assertThat(edges(flow.lastRun()))
+        .hasSize(2)
+        .allMatch(e -> e.contains("hash partition, unsorted"));
   }
 
   @Test
@@ -240,7 +244,8 @@ public class PlanningTest {
     List<Pair<Long, Long>> result =
         start
             .iterate(
-                60, state -> state.join(counted(flow.range(0, 10), computed).keyBy(n -> n), Long::sum))
+                60,
+                state -> state.join(counted(flow.range(0, 10), computed).keyBy(n -> n), Long::sum))
             .collect();
 
     assertThat(result).hasSize(10).allMatch(pair -> pair.value() == 60 * pair.key());

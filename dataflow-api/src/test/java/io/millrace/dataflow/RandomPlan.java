@@ -125,7 +125,8 @@ final class RandomPlan {
         yield new Plain(data.union(other.dataset()), both(rows, other.rows()), false);
       }
       case 6 -> new Plain(data.distinct(), List.copyOf(new LinkedHashSet<>(rows)), false);
-      case 7 -> new Plain(random.nextBoolean() ? data.sort(ORDER) : data.sort(ORDER, n), sorted, true);
+      case 7 ->
+          new Plain(random.nextBoolean() ? data.sort(ORDER) : data.sort(ORDER, n), sorted, true);
       case 8 -> new Plain(data.top(n * n, ORDER), first(sorted, n * n), true);
       case 9 ->
           in.ordered()
@@ -134,7 +135,8 @@ final class RandomPlan {
       case 10 -> new Plain(data.repartition(n), rows, false);
       case 11 -> new Plain(data.partitionBy(n, row -> Math.floorMod(row.number(), n)), rows, false);
       case 12 -> new Plain(data.coalesce(1 + n / 3), rows, in.ordered());
-      case 13 -> new Plain(random.nextBoolean() ? data.cache() : data.checkpoint(), rows, in.ordered());
+      case 13 ->
+          new Plain(random.nextBoolean() ? data.cache() : data.checkpoint(), rows, in.ordered());
       case 14 -> {
         Plain side = plains.get(random.nextInt(plains.size()));
         Row size = new Row(0, side.rows().size(), "");
@@ -172,7 +174,9 @@ final class RandomPlan {
                   rows ->
                       List.of(
                           new Row(
-                              rows.size(), rows.stream().mapToLong(r -> r.number() % 1000).sum(), ""))));
+                              rows.size(),
+                              rows.stream().mapToLong(r -> r.number() % 1000).sum(),
+                              ""))));
       case 5 ->
           new Keyed(
               data.mapGroups(ORDER, (key, rows) -> fold(rows)),
@@ -183,7 +187,8 @@ final class RandomPlan {
               in.pairs().stream().filter(p -> p.value().number() % n != 1).toList());
       case 7 -> new Keyed(data.union(other.dataset()), both(in.pairs(), other.pairs()));
       case 8 ->
-          new Keyed(random.nextBoolean() ? data.repartition(n) : data.repartitionByRange(n), in.pairs());
+          new Keyed(
+              random.nextBoolean() ? data.repartition(n) : data.repartitionByRange(n), in.pairs());
       case 9 -> new Keyed(random.nextBoolean() ? data.cache() : data.checkpoint(), in.pairs());
       case 10 ->
           new Keyed(
@@ -209,7 +214,8 @@ final class RandomPlan {
     boolean hintsLeft = hint == JoinHint.BROADCAST ? kind == 2 : random.nextBoolean();
     boolean hints = hint != null && (hint != JoinHint.BROADCAST || kind != 3);
     KeyedDataset<Integer, Row> a = hints && hintsLeft ? left.dataset().hint(hint) : left.dataset();
-    KeyedDataset<Integer, Row> b = hints && !hintsLeft ? right.dataset().hint(hint) : right.dataset();
+    KeyedDataset<Integer, Row> b =
+        hints && !hintsLeft ? right.dataset().hint(hint) : right.dataset();
     KeyedDataset<Integer, Row> joined =
         switch (kind) {
           case 0 -> a.join(b, Row::plus);

@@ -65,7 +65,10 @@ public record PlanReport(List<StageNote> stages, int omitted, boolean estimated)
   /** Paths are the user's text, and must not end the string or form Graphviz's escapes. */
   private static String quoted(String text) {
     return '"'
-        + text.replace("\\", "\\\\").replace("\"", "\\\"").replace("&", "&amp;").replace("\n", "\\l")
+        + text.replace("\\", "\\\\")
+            .replace("\"", "\\\"")
+            .replace("&", "&amp;")
+            .replace("\n", "\\l")
         + '"';
   }
 }

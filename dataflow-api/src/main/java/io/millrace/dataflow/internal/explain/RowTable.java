@@ -68,7 +68,8 @@ public final class RowTable {
     String wrapped =
         Arrays.deepToString(
             new Object[] {value instanceof BigDecimal number ? number.toPlainString() : value});
-    String text = CharMatcher.javaIsoControl().replaceFrom(wrapped.substring(1, wrapped.length() - 1), ' ');
+    String text =
+        CharMatcher.javaIsoControl().replaceFrom(wrapped.substring(1, wrapped.length() - 1), ' ');
     return text.length() <= MAX_WIDTH ? text : text.substring(0, MAX_WIDTH - 3) + "...";
   }
 }

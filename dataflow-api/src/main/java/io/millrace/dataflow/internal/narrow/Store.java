@@ -3,12 +3,12 @@ package io.millrace.dataflow.internal.narrow;
 import io.millrace.core.bytes.ByteSink;
 import io.millrace.core.page.RecordCursor;
 import io.millrace.dataflow.internal.codec.Codec;
-import io.millrace.tasktracker.sort.PageCursor;
 import io.millrace.dataflow.internal.step.Receiver;
 import io.millrace.dataflow.internal.step.RecordTarget;
 import io.millrace.dataflow.internal.step.Step;
 import io.millrace.dataflow.internal.step.StepContext;
 import io.millrace.dataflow.internal.step.StoredElements;
+import io.millrace.tasktracker.sort.PageCursor;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 

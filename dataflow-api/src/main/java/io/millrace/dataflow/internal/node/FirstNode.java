@@ -4,17 +4,19 @@ import com.google.common.base.Preconditions;
 import io.millrace.dataflow.Order;
 import io.millrace.dataflow.internal.narrow.Limit;
 import io.millrace.dataflow.internal.plan.Declared;
-import io.millrace.dataflow.internal.sort.Sorting;
 import io.millrace.dataflow.internal.plan.Node;
 import io.millrace.dataflow.internal.plan.Pending;
 import io.millrace.dataflow.internal.plan.Planner;
 import io.millrace.dataflow.internal.plan.Site;
 import io.millrace.dataflow.internal.plan.Stored;
+import io.millrace.dataflow.internal.sort.Sorting;
 import io.millrace.dataflow.internal.step.Step;
 import java.io.IOException;
 import java.util.List;
 
-/** Picks a few elements, as limit and top do: in each task, and then among all that those picked. */
+/**
+ * Picks a few elements, as limit and top do: in each task, and then among all that those picked.
+ */
 public final class FirstNode extends Node {
   private final Step inEachTask;
   private final Step inTheEnd;

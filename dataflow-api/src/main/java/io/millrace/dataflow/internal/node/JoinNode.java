@@ -55,7 +55,8 @@ public final class JoinNode extends Node {
 
   /** Whether several tasks may each have all of a side: none needs to know what others matched. */
   private boolean canShare(boolean sideIsLeft) {
-    return kind == JoinKind.INNER || (kind != JoinKind.FULL && sideIsLeft == (kind == JoinKind.RIGHT));
+    return kind == JoinKind.INNER
+        || (kind != JoinKind.FULL && sideIsLeft == (kind == JoinKind.RIGHT));
   }
 
   @Override

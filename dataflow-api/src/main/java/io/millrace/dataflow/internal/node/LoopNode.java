@@ -74,7 +74,11 @@ public final class LoopNode extends Node {
 
   /** The test gets the states before and after a round; without one, all rounds are run. */
   public LoopNode(
-      Site site, Node first, Body body, int maxRounds, @Nullable BiPredicate<Node, Node> converged) {
+      Site site,
+      Node first,
+      Body body,
+      int maxRounds,
+      @Nullable BiPredicate<Node, Node> converged) {
     super(site, body.inputsAfter(first), first.key(), first.value());
     Preconditions.checkArgument(maxRounds >= 0, "A loop cannot have %s rounds", maxRounds);
     this.body = body;
@@ -125,7 +129,9 @@ public final class LoopNode extends Node {
     boolean pretending = planner.action().isPretending();
     Stored state = first;
     boolean done = false;
-    for (int round = 1; round <= (pretending ? Math.min(1, maxRounds) : maxRounds) && !done; round++) {
+    for (int round = 1;
+        round <= (pretending ? Math.min(1, maxRounds) : maxRounds) && !done;
+        round++) {
       int firstStage = planner.action().stageCount();
       held.put(body.variable, state);
       Pending next = new Planner(planner.action(), List.of(body.result)).plan(body.result);

@@ -76,7 +76,9 @@ public final class RepartitionNode extends Node {
           new RangeShuffle(planner, site(), partitions)
               .of(storing, true, "range partition, unsorted,");
       case IN_TURN ->
-          launcher.route(storing, Routing.inTurn(partitions), false, true).read("round-robin" + why);
+          launcher
+              .route(storing, Routing.inTurn(partitions), false, true)
+              .read("round-robin" + why);
       case CHOSEN -> {
         Pending chosen =
             input.then(new StoreWhereChosen(Objects.requireNonNull(chooser), partitions), site());

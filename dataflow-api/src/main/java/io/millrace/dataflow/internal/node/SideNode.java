@@ -27,6 +27,8 @@ public final class SideNode extends Node {
     Stored side =
         planner.launcher().keep(planner.plan(inputs().get(1)), false, planner.action().storage());
     Link.Side broadcast = new Link.Side(side, 0, "broadcast, since " + site() + " needs all of it");
-    return planner.plan(input()).then(new Link(new WithSide(function), site().toString(), broadcast));
+    return planner
+        .plan(input())
+        .then(new Link(new WithSide(function), site().toString(), broadcast));
   }
 }

@@ -39,7 +39,9 @@ final class Sides {
     if (ready > 0 && planner.sizing().suffice(ready, streamed.estimate())) {
       return ready;
     }
-    return planner.launcher().partitionsFor(streamed.estimate() >= side.estimate() ? streamed : side);
+    return planner
+        .launcher()
+        .partitionsFor(streamed.estimate() >= side.estimate() ? streamed : side);
   }
 
   int partitions() {

@@ -15,7 +15,10 @@ public record Chain(Head head, List<Part> parts, List<Link> links) {
    * @param rejects where the source's bad rows go
    */
   public record Head(
-      @Nullable Source<?> source, @Nullable RejectLog rejects, @Nullable Stored stored, String label) {}
+      @Nullable Source<?> source,
+      @Nullable RejectLog rejects,
+      @Nullable Stored stored,
+      String label) {}
 
   public Chain then(Link link) {
     return new Chain(head, parts, ImmutableList.<Link>builder().addAll(links).add(link).build());

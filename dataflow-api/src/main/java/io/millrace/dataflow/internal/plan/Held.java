@@ -1,9 +1,9 @@
 package io.millrace.dataflow.internal.plan;
 
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.IdentityHashMap;
 import java.lang.ref.WeakReference;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
@@ -14,7 +14,7 @@ public final class Held {
   private final Map<Node, Stored> byNode = new WeakHashMap<>();
 
   /** One entry for each reference that was taken over, which stays when its node is collected. */
-  private final Map<WeakReference<Node>, Stored> references = new IdentityHashMap<>();
+  private final Map<WeakReference<Node>, Stored> references = new HashMap<>();
 
   public @Nullable Stored get(Node node) {
     return byNode.get(node);

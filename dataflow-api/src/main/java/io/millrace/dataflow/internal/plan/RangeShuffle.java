@@ -94,7 +94,9 @@ public final class RangeShuffle {
         new Chain.Head(source, chain.head().rejects(), null, "a sample of " + chain.head().label());
     Part all = new Part(0, 0, probes, List.of(), true);
     Launched stage =
-        planner.launcher().rehearse(new Chain(head, List.of(all), chain.links()), 2 * keysFor(count));
+        planner
+            .launcher()
+            .rehearse(new Chain(head, List.of(all), chain.links()), 2 * keysFor(count));
     List<KeySample> samples = samplesOf(stage);
     stage.release();
     boolean enough =

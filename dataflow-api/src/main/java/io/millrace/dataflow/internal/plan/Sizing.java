@@ -39,8 +39,7 @@ public record Sizing(int slots, long memory, long taskBytes) {
       return (int) (divide(needed, slots) * slots);
     }
     long worthwhile =
-        Math.max(
-            Math.min(FEW_TASKS, bytes / BYTES_FOR_ONE_OF_FEW), bytes / BYTES_FOR_ONE_OF_MANY);
+        Math.max(Math.min(FEW_TASKS, bytes / BYTES_FOR_ONE_OF_FEW), bytes / BYTES_FOR_ONE_OF_MANY);
     return (int) Math.max(Math.max(1, needed), Math.min(slots, worthwhile));
   }
 
@@ -49,7 +48,8 @@ public record Sizing(int slots, long memory, long taskBytes) {
    * size is a guess, and a task takes as many neighbours as their real sizes call for.
    */
   public int partitionsFor(long estimate) {
-    long small = divide(estimate, Math.max(SMALLEST_USEFUL_PAGE, Math.min(PARTITION_BYTES, memory / 16)));
+    long small =
+        divide(estimate, Math.max(SMALLEST_USEFUL_PAGE, Math.min(PARTITION_BYTES, memory / 16)));
     long affordable =
         Long.highestOneBit(Math.min(MANY_PARTITIONS, memory / 4 / SMALLEST_USEFUL_PAGE));
     long least = 2L * Math.max(tasksFor(estimate), Math.min(slots, FEW_TASKS));
@@ -101,7 +101,9 @@ public record Sizing(int slots, long memory, long taskBytes) {
     for (; tenths >= 10_000 && unit < units.length() - 1; unit++) {
       tenths /= 1000;
     }
-    return bytes < 1000 ? bytes + " B" : tenths / 10 + "." + tenths % 10 + " " + units.charAt(unit) + "B";
+    return bytes < 1000
+        ? bytes + " B"
+        : tenths / 10 + "." + tenths % 10 + " " + units.charAt(unit) + "B";
   }
 
   private static long divide(long dividend, long divisor) {

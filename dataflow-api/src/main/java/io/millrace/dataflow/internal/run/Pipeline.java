@@ -64,7 +64,11 @@ final class Pipeline implements TaskObserver {
     if (routing != null) {
       output =
           new RoutedOutput(
-              routing, context.output(stage.output()), context.memory(), share / 4, running.result());
+              routing,
+              context.output(stage.output()),
+              context.memory(),
+              share / 4,
+              running.result());
       share -= routing.isForward() ? 0 : share / 4;
     }
     int holders = 0;

@@ -17,7 +17,8 @@ public record TaskPlan(int number, List<Partition> partitions) implements Serial
    * @param reads for the stage's first step, unless it has a source
    * @param sideReads for each step
    */
-  public record Partition(int index, List<Split> splits, List<Read> reads, List<List<Read>> sideReads)
+  public record Partition(
+      int index, List<Split> splits, List<Read> reads, List<List<Read>> sideReads)
       implements Serializable {}
 
   /** The partitions of an edge from {@code first} up to {@code end}. */

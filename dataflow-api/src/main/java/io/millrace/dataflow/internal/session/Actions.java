@@ -85,7 +85,8 @@ public final class Actions {
   private static List<@Nullable Object> products(
       RunningAction action, Node node, Step last, Object label) throws IOException {
     Planner planner = new Planner(action, List.of(node));
-    List<Launched> stages = planner.launcher().finish(planner.plan(node).then(last, label), List.of());
+    List<Launched> stages =
+        planner.launcher().finish(planner.plan(node).then(last, label), List.of());
     action.awaitTogether(stages);
     List<@Nullable Object> products = new ArrayList<>();
     for (Launched stage : stages) {

@@ -40,7 +40,8 @@ record Forecast(Draft draft) implements Launched {
       if (routing != null) {
         result.partitionBytes = new long[routing.partitions()];
         Arrays.fill(
-            result.partitionBytes, bytes / (routing.isForward() ? task.size() : routing.partitions()));
+            result.partitionBytes,
+            bytes / (routing.isForward() ? task.size() : routing.partitions()));
       }
       results.add(result);
     }

@@ -77,7 +77,9 @@ final class GrowingJob {
   }
 
   static String uniqueName() {
-    return System.currentTimeMillis() + "_" + Long.toHexString(ThreadLocalRandom.current().nextLong());
+    return System.currentTimeMillis()
+        + "_"
+        + Long.toHexString(ThreadLocalRandom.current().nextLong());
   }
 
   Parcel.Depot depot() {
@@ -87,8 +89,10 @@ final class GrowingJob {
   Launched launch(Draft draft) throws IOException {
     // Encoding waits for the stage's inputs, whose tasks tell which classes they have stored.
     StageEncoding encoding = new StageEncoding(draft, stages, edges, this::send);
-    String name = "Stage " + draft.note().number() + " [" + String.join(", ", draft.note().operators()) + "]";
-    Stage stage = new Stage(name, encoding.program(outputs, types.names()), encoding.tasks(), policy);
+    String name =
+        "Stage " + draft.note().number() + " [" + String.join(", ", draft.note().operators()) + "]";
+    Stage stage =
+        new Stage(name, encoding.program(outputs, types.names()), encoding.tasks(), policy);
     Routing routing = draft.routing();
     List<Output> output =
         routing == null
@@ -131,7 +135,8 @@ final class GrowingJob {
     }
     List<List<Payload>> results = null;
     while (results == null) {
-      results = call(() -> Optional.ofNullable(tracker.awaitResults(id, indexes, PATIENCE))).orElse(null);
+      results =
+          call(() -> Optional.ofNullable(tracker.awaitResults(id, indexes, PATIENCE))).orElse(null);
       if (results == null) {
         checkRunning();
       }

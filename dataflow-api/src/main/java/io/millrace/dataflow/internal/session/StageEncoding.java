@@ -100,7 +100,8 @@ final class StageEncoding {
       for (Part part : parts) {
         partitions.add(partition(index++, part));
       }
-      Payload plan = Shipping.pack(new TaskPlan(draft.firstTask() + tasks.size(), partitions), loader);
+      Payload plan =
+          Shipping.pack(new TaskPlan(draft.firstTask() + tasks.size(), partitions), loader);
       tasks.add(new TaskInput(plan, hosts(parts.get(0).splits()), List.of()));
     }
     return tasks;
@@ -112,7 +113,9 @@ final class StageEncoding {
     for (int i = 0; i < links.size(); i++) {
       Link.Side side = links.get(i).side();
       sides.add(
-          side == null ? List.of() : reads(side.stored(), side.partFor(part), inputEdges.get(i + 1)));
+          side == null
+              ? List.of()
+              : reads(side.stored(), side.partFor(part), inputEdges.get(i + 1)));
     }
     Stored head = draft.chain().head().stored();
     List<TaskPlan.Read> reads = head == null ? List.of() : reads(head, part, inputEdges.get(0));
