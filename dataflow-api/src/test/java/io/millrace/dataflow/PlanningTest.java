@@ -44,7 +44,7 @@ public class PlanningTest {
   public void explainingRunsAndWritesNothing() {
     Dataflow flow = flows.open();
     Dataset<String> failing =
-        flow.range(0, 10).map(n -> "" + 1 / (n - n)).keyBy(n -> n).count().keys().cache();
+        flow.range(0, 10).map(n -> "" + 1 / (n / 10)).keyBy(n -> n).count().keys().cache();
 
     Plan plan = flow.explain(failing.to(Lines.utf8().to(flows.path("o\"ut"))));
 

@@ -210,7 +210,7 @@ final class RandomPlan {
 
   private Keyed join(Keyed left, Keyed right) {
     int kind = random.nextInt(6);
-    JoinHint hint = random.nextBoolean() ? null : JoinHint.values()[random.nextInt(4)];
+    JoinHint hint = random.nextBoolean() ? null : List.of(JoinHint.values()).get(random.nextInt(4));
     boolean hintsLeft = hint == JoinHint.BROADCAST ? kind == 2 : random.nextBoolean();
     boolean hints = hint != null && (hint != JoinHint.BROADCAST || kind != 3);
     KeyedDataset<Integer, Row> a = hints && hintsLeft ? left.dataset().hint(hint) : left.dataset();

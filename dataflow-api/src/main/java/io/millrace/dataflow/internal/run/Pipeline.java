@@ -28,7 +28,8 @@ final class Pipeline implements TaskObserver {
   private final Deque<Receiver> receivers = new ArrayDeque<>();
   private @Nullable RoutedOutput output;
   private @Nullable SourceFeed feed;
-  private volatile int partitionsDone;
+  private int partitionsDone;
+  private volatile float fraction;
   private volatile Supplier<String> place = () -> "";
 
   Pipeline(RunningTask running, StagePlan stage, TaskPlan task) {
@@ -110,7 +111,7 @@ final class Pipeline implements TaskObserver {
     if (output != null) {
       output.end(partition.index());
     }
-    partitionsDone = partitionsDone + 1;
+    fraction = ++partitionsDone / (float) task.partitions().size();
   }
 
   private void finish() throws Exception {
@@ -127,7 +128,7 @@ final class Pipeline implements TaskObserver {
 
   @Override
   public float fraction() {
-    return partitionsDone / (float) task.partitions().size();
+    return fraction;
   }
 
   @Override
