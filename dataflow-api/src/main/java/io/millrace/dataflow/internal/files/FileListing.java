@@ -82,7 +82,7 @@ public final class FileListing {
           Locations.show(path) + (isGlob ? " matches nothing" : " does not exist"));
     }
     for (FileStatus root : roots) {
-      checkNoCommitAbove(new Folders(fs), root.getPath());
+      checkNoCommitAbove(new Folders(fs), root);
       add(fs, root, valuesAt(root.getPath().getParent()));
     }
   }
@@ -94,12 +94,12 @@ public final class FileListing {
     }
   }
 
-  /** A file or partition that is named on its own may belong to a table that is half replaced. */
-  private void checkNoCommitAbove(Folders folders, Path root) throws IOException {
-    Path folder = root.getParent();
-    while (folder != null && settled.add(folder)) {
+  /** A partition that is read on its own may belong to a table that is half replaced. */
+  private void checkNoCommitAbove(Folders folders, FileStatus root) throws IOException {
+    Path folder = root.isDirectory() ? root.getPath() : root.getPath().getParent();
+    while (PartitionFolder.parse(folder.getName()) != null && settled.add(folder.getParent())) {
+      folder = folder.getParent();
       Replacement.within(folders, folder).checkNotPending();
-      folder = PartitionFolder.parse(folder.getName()) == null ? null : folder.getParent();
     }
   }
 
