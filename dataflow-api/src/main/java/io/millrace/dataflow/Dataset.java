@@ -19,10 +19,13 @@ import io.millrace.dataflow.internal.node.RepartitionNode;
 import io.millrace.dataflow.internal.node.RepartitionNode.Way;
 import io.millrace.dataflow.internal.node.SideNode;
 import io.millrace.dataflow.internal.node.SortNode;
+import io.millrace.dataflow.internal.node.StepNode;
 import io.millrace.dataflow.internal.node.UnionNode;
+import io.millrace.dataflow.internal.plan.Declared;
 import io.millrace.dataflow.internal.plan.Node;
 import io.millrace.dataflow.internal.plan.Site;
 import io.millrace.dataflow.internal.session.Actions;
+import io.millrace.dataflow.internal.step.Step;
 import io.millrace.dataflow.io.Lines;
 import io.millrace.dataflow.io.Sink;
 import java.util.List;
@@ -254,6 +257,16 @@ public final class Dataset<T> {
   /** How this would be computed, from the sizes of the input files. Runs nothing. */
   public Plan explain() {
     return new Plan(flow.session.explain(action -> Actions.plan(action, node)));
+  }
+
+  Dataflow flow() {
+    return flow;
+  }
+
+  /** Adds an operator that has a step of its own, and needs no edge. */
+  <R> Dataset<R> then(Step step) {
+    Site site = Site.here();
+    return next(new StepNode(site, node, step, null, Declared.unknown(site)));
   }
 
   private <R> Dataset<R> next(Node result) {

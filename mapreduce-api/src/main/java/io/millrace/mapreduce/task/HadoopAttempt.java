@@ -13,6 +13,7 @@ import org.apache.hadoop.mapreduce.Counter;
 import org.apache.hadoop.mapreduce.OutputCommitter;
 import org.apache.hadoop.mapreduce.OutputFormat;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
+import org.apache.hadoop.mapreduce.TaskType;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitter;
 import org.apache.hadoop.util.Progressable;
 import org.apache.hadoop.util.ReflectionUtils;
@@ -38,15 +39,24 @@ final class HadoopAttempt {
   private final ResourceCounters resources = new ResourceCounters();
   private @Nullable Serializations serializations;
 
-  @SuppressWarnings("unchecked") // Hadoop's types are erased; classes are checked record by record.
-  HadoopAttempt(TaskContext engine) throws Exception {
-    this.engine = engine;
-    id = HadoopIds.toHadoop(engine.attempt());
-    conf = AttemptConfiguration.forTask(engine, id);
-    reporter = new AttemptReporter(id, engine.pulse(), conf);
+  /** The attempt that is all of a task's work, and so answers for its progress. */
+  static HadoopAttempt of(TaskContext engine) throws Exception {
+    TaskAttemptID id = HadoopIds.toHadoop(engine.attempt());
+    JobConf conf = AttemptConfiguration.forTask(engine, id);
+    AttemptReporter reporter = new AttemptReporter(id, engine.pulse(), conf);
     engine.observe(reporter);
+    return new HadoopAttempt(engine, id, conf, reporter);
+  }
+
+  @SuppressWarnings("unchecked") // Hadoop's types are erased; classes are checked record by record.
+  HadoopAttempt(TaskContext engine, TaskAttemptID id, JobConf conf, AttemptReporter reporter)
+      throws Exception {
+    this.engine = engine;
+    this.id = id;
+    this.conf = conf;
+    this.reporter = reporter;
     context = new ReportingContext(conf, id, reporter);
-    boolean isMap = engine.attempt().stage() == HadoopIds.MAP_STAGE;
+    boolean isMap = id.getTaskType() == TaskType.MAP;
     if (isMap ? conf.getUseNewMapper() : conf.getUseNewReducer()) {
       outputFormat = (OutputFormat<Object, Object>) make(context.getOutputFormatClass());
       committer = outputFormat.getOutputCommitter(context);
@@ -88,16 +98,20 @@ final class HadoopAttempt {
     try {
       committer.setupTask(context);
       work.run(this);
-      engine.pulse().beat();
-      if (committer.needsTaskCommit(context)) {
-        engine.awaitCommitPermission();
-        commit();
-      }
+      commitIfNeeded();
     } catch (Throwable failure) {
       abort(failure);
       throw failure;
     }
     resources.addTo(reporter.hadoopCounters(), engine.memory());
+  }
+
+  void commitIfNeeded() throws IOException, FatalTaskException {
+    engine.pulse().beat();
+    if (committer.needsTaskCommit(context)) {
+      engine.awaitCommitPermission();
+      commit();
+    }
   }
 
   private void commit() throws IOException, FatalTaskException {
@@ -116,7 +130,7 @@ final class HadoopAttempt {
     }
   }
 
-  private void abort(Throwable failure) {
+  void abort(Throwable failure) {
     try {
       // The interrupt that stopped the work must not also stop the cleaning up.
       var unused = Thread.interrupted();

@@ -22,6 +22,11 @@ public final class HadoopIds {
     return new TaskAttemptID(task(id.job(), id.stage(), id.task()), id.number());
   }
 
+  /** For a {@link GuestAttempt}, which plays a map or a reduce whatever its real stage. */
+  public static TaskAttemptID guest(AttemptId real, int stage, int task) {
+    return new TaskAttemptID(task(real.job(), stage, task), real.number());
+  }
+
   public static AttemptId fromHadoop(org.apache.hadoop.mapreduce.TaskAttemptID id) {
     int stage = id.getTaskType() == TaskType.REDUCE ? REDUCE_STAGE : MAP_STAGE;
     return new AttemptId(id.getJobID().toString(), stage, id.getTaskID().getId(), id.getId());

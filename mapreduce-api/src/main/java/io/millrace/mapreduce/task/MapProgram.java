@@ -16,7 +16,7 @@ public final class MapProgram implements TaskProgram {
 
   @Override
   public void run(TaskContext context) throws Exception {
-    new HadoopAttempt(context).run(MapProgram::map);
+    HadoopAttempt.of(context).run(MapProgram::map);
   }
 
   private static void map(HadoopAttempt attempt) throws Exception {
@@ -29,9 +29,9 @@ public final class MapProgram implements TaskProgram {
       if (feed != null && feed.skipsMapper()) {
         passThrough(attempt, feed, output.open());
       } else if (attempt.usesNewApi()) {
-        NewApiMap.run(attempt, (InputSplit) split, progress, output);
+        NewApiMap.run(attempt, (InputSplit) split, progress, output::open);
       } else {
-        OldApiMap.run(attempt, (org.apache.hadoop.mapred.InputSplit) split, progress, output);
+        OldApiMap.run(attempt, (org.apache.hadoop.mapred.InputSplit) split, progress, output::open);
       }
     } catch (Throwable failure) {
       output.abandon(failure);
@@ -55,7 +55,11 @@ public final class MapProgram implements TaskProgram {
       throws IOException, ClassNotFoundException {
     Payload payload = attempt.engine.taskPayload();
     attempt.reporter.incrCounter(TaskCounter.SPLIT_RAW_BYTES, payload.size());
-    DataInputStream in = payload.open();
+    return readSplit(attempt, payload.open());
+  }
+
+  static Object readSplit(HadoopAttempt attempt, DataInputStream in)
+      throws IOException, ClassNotFoundException {
     Class<?> type = attempt.conf.getClassByName(Text.readString(in));
     return attempt.serializations().read(type, in);
   }

@@ -2,6 +2,7 @@ package io.millrace.mapreduce.task;
 
 import io.millrace.hdfsio.format.RecordReaders;
 import java.io.IOException;
+import java.util.concurrent.Callable;
 import org.apache.hadoop.mapreduce.InputFormat;
 import org.apache.hadoop.mapreduce.InputSplit;
 import org.apache.hadoop.mapreduce.Mapper;
@@ -16,7 +17,7 @@ final class NewApiMap {
 
   @SuppressWarnings("unchecked") // Hadoop's types are erased.
   static void run(
-      HadoopAttempt attempt, InputSplit split, SplitProgress progress, MapOutput outputs)
+      HadoopAttempt attempt, InputSplit split, SplitProgress progress, Callable<Emitter> outputs)
       throws Exception {
     var mapper =
         (Mapper<Object, Object, Object, Object>) attempt.make(attempt.context.getMapperClass());
@@ -31,7 +32,7 @@ final class NewApiMap {
     Emitter output;
     Mapper<Object, Object, Object, Object>.Context context;
     try (CountingReader input = new CountingReader(reader, progress)) {
-      output = outputs.open();
+      output = outputs.call();
       context =
           new WrappedMapper<Object, Object, Object, Object>()
               .getMapContext(

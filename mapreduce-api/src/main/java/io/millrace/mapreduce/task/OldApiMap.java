@@ -2,6 +2,7 @@ package io.millrace.mapreduce.task;
 
 import io.millrace.hdfsio.format.RecordReaders;
 import java.io.IOException;
+import java.util.concurrent.Callable;
 import org.apache.hadoop.mapred.FileSplit;
 import org.apache.hadoop.mapred.InputFormat;
 import org.apache.hadoop.mapred.InputSplit;
@@ -16,7 +17,7 @@ final class OldApiMap {
 
   @SuppressWarnings("unchecked") // Hadoop's types are erased.
   static void run(
-      HadoopAttempt attempt, InputSplit split, SplitProgress progress, MapOutput outputs)
+      HadoopAttempt attempt, InputSplit split, SplitProgress progress, Callable<Emitter> outputs)
       throws Exception {
     JobConf conf = attempt.conf;
     if (split instanceof FileSplit file) {
@@ -36,7 +37,7 @@ final class OldApiMap {
     progress.locateBy(format, reader);
     try (CountingReader input = new CountingReader(reader, progress)) {
       progress.attach(reader::getProgress);
-      Emitter output = outputs.open();
+      Emitter output = outputs.call();
       MapRunnable<Object, Object, Object, Object> runner = attempt.make(conf.getMapRunnerClass());
       runner.run(input, output, attempt.reporter);
       output.close(attempt.context);

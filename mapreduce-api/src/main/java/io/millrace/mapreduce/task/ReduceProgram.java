@@ -12,7 +12,7 @@ public final class ReduceProgram implements TaskProgram {
 
   @Override
   public void run(TaskContext context) throws Exception {
-    new HadoopAttempt(context).run(ReduceProgram::reduce);
+    HadoopAttempt.of(context).run(ReduceProgram::reduce);
   }
 
   private static void reduce(HadoopAttempt attempt) throws Exception {

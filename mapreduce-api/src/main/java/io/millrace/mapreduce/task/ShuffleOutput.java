@@ -84,7 +84,7 @@ final class ShuffleOutput extends Emitter {
   }
 
   @SuppressWarnings("unchecked") // Hadoop's types are erased.
-  private static Partitioner<Object, Object> partitioner(HadoopAttempt attempt)
+  static Partitioner<Object, Object> partitioner(HadoopAttempt attempt)
       throws ClassNotFoundException {
     if (attempt.usesNewApi()) {
       return (Partitioner<Object, Object>) attempt.make(attempt.context.getPartitionerClass());

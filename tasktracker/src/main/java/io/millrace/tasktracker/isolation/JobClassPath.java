@@ -70,6 +70,10 @@ final class JobClassPath implements JobClasses {
     }
   }
 
+  List<Path> paths() {
+    return List.copyOf(entries.keySet());
+  }
+
   private void add(Path given) {
     Path path = SharedClassPath.canonical(given);
     if (entries.containsKey(path)) {

@@ -4,6 +4,7 @@ import io.millrace.tasktracker.isolation.JobClassPath.JobClass;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URL;
+import java.nio.file.Path;
 import java.security.CodeSigner;
 import java.security.CodeSource;
 import java.security.SecureClassLoader;
@@ -136,6 +137,10 @@ final class TaskClassLoader extends SecureClassLoader {
   @Override
   public Enumeration<URL> getResources(String name) throws IOException {
     return Collections.enumeration(classPath.resources(name));
+  }
+
+  List<Path> paths() {
+    return classPath.paths();
   }
 
   Statics statics() {

@@ -19,7 +19,7 @@ public record Site(String operator, String place) {
       String type = frame.getClassName();
       if (BUILDERS.contains(type)) {
         operator = frame.getMethodName();
-      } else if (!operator.isEmpty() && !type.startsWith(API + "io.HadoopOperators")) {
+      } else if (!operator.isEmpty() && !type.startsWith(API + "HadoopOperator")) {
         return new Site(operator, frame.getFileName() + ":" + frame.getLineNumber());
       }
     }

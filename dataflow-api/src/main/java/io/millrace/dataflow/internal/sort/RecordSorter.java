@@ -7,6 +7,7 @@ import io.millrace.core.task.TaskContext;
 import io.millrace.core.task.TaskMemory;
 import io.millrace.dataflow.internal.step.RecordTarget;
 import io.millrace.tasktracker.order.BytesOrder;
+import io.millrace.tasktracker.order.KeyOrder;
 import io.millrace.tasktracker.sort.ExternalSort;
 import io.millrace.tasktracker.sort.PageWriter;
 import java.io.IOException;
@@ -15,11 +16,18 @@ import org.jspecify.annotations.Nullable;
 /** Sorts records and pages by their keys' bytes, one partition after another. It is stable. */
 public final class RecordSorter implements RecordTarget {
   private final TaskContext task;
+  private final KeyOrder order;
   private final long memoryLimit;
   private final PageWriter writer;
   private @Nullable ExternalSort sort;
 
   public RecordSorter(TaskContext task, long memoryLimit) {
+    this(task, BytesOrder.afterHeader(0), memoryLimit);
+  }
+
+  /** For keys that have an order of their own. */
+  public RecordSorter(TaskContext task, KeyOrder order, long memoryLimit) {
+    this.order = order;
     this.task = task;
     this.memoryLimit = memoryLimit;
     TaskMemory memory = task.memory();
@@ -57,7 +65,7 @@ public final class RecordSorter implements RecordTarget {
 
   private ExternalSort sort() {
     if (sort == null) {
-      sort = new ExternalSort(task, BytesOrder.afterHeader(0), memoryLimit);
+      sort = new ExternalSort(task, order, memoryLimit);
     }
     return sort;
   }
