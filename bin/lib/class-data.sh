@@ -31,7 +31,7 @@ class_data_is_current() {
 # train NAME OPTION...: runs a small job, and lists the classes that it loads in NAME.loaded.
 train() {
   "$java" "${jvm_flags[@]}" "-XX:DumpLoadedClassList=$1.loaded" "${main[@]}" \
-    example wordcount "-Dmillrace.home=$PWD/home" "${@:2}" in "$1.out"
+    example wordcount-classic "-Dmillrace.home=$PWD/home" "${@:2}" in "$1.out"
 }
 
 # Lists the classes of a job in worker processes, and those of its workers.

@@ -34,7 +34,7 @@ import picocli.CommandLine.Option;
     name = "benchmarks/workflow",
     sortOptions = false,
     description = {
-      "Times whole runs of \"bin/millrace example pagerank\", materialized and pipelined in turn,"
+      "Times whole runs of \"bin/millrace example pagerank-workflow\", materialized and pipelined in turn,"
           + " on a MiniDFSCluster with one data node. Exits with 1 if a run fails or its part files"
           + " differ from the first run's."
     })
@@ -131,7 +131,7 @@ public final class WorkflowBenchmark implements Callable<Integer> {
         new ProcessBuilder(
             checkout.resolve("bin/millrace").toString(),
             "example",
-            "pagerank",
+            "pagerank-workflow",
             "-Dfs.defaultFS=" + hdfs.getUri(),
             "-Ddfs.replication=1",
             "-Dmapreduce.job.reduces=2",

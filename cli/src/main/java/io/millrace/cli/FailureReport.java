@@ -2,6 +2,7 @@ package io.millrace.cli;
 
 import com.google.common.base.Throwables;
 import io.millrace.core.settings.Settings;
+import io.millrace.dataflow.DataflowException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -62,7 +63,8 @@ final class FailureReport {
           + " in the job jar, its lib/, -libjars or HADOOP_CLASSPATH";
     }
     boolean ordinary =
-        cause instanceof InvalidInputException
+        cause instanceof DataflowException
+            || cause instanceof InvalidInputException
             || cause instanceof org.apache.hadoop.mapred.InvalidInputException
             || cause instanceof FileAlreadyExistsException
             || cause instanceof InvalidJobConfException

@@ -32,21 +32,29 @@ public class BadInputIT {
 
   @Test
   public void aMissingInputIsNamed() throws Exception {
-    assertRefused(terminal.millrace("example", "wordcount", "absent", "out"), 1, "/absent");
+    assertRefused(terminal.millrace("example", "wordcount-classic", "absent", "out"), 1, "/absent");
   }
 
   @Test
   public void anExistingOutputIsNamedAndKept() throws Exception {
     terminal.write("old/part-r-00000", "earlier");
 
-    assertRefused(terminal.millrace("example", "wordcount", "in", "old"), 1, "old already exists");
+    assertRefused(
+        terminal.millrace("example", "wordcount-classic", "in", "old"), 1, "old already exists");
     assertThat(terminal.path("old/part-r-00000")).hasContent("earlier");
+  }
+
+  @Test
+  public void aBadRowEndsADataflowWithItsPlaceAlone() throws Exception {
+    terminal.write("edges", "1 2\n\n#N/A 3\n");
+
+    assertRefused(terminal.millrace("example", "pagerank", "edges", "out"), 1, "edges, line 3");
   }
 
   @Test
   public void anUnknownSettingIsNamed() throws Exception {
     assertRefused(
-        terminal.millrace("example", "wordcount", "-Dmillrace.mood=x", "in", "out"),
+        terminal.millrace("example", "wordcount-classic", "-Dmillrace.mood=x", "in", "out"),
         1,
         "millrace.mood");
   }
@@ -54,7 +62,7 @@ public class BadInputIT {
   @Test
   public void anInvalidValueIsNamed() throws Exception {
     assertRefused(
-        terminal.millrace("example", "wordcount", "-Dmillrace.mode=fast", "in", "out"),
+        terminal.millrace("example", "wordcount-classic", "-Dmillrace.mode=fast", "in", "out"),
         1,
         "pipelined or materialized");
   }
@@ -63,7 +71,8 @@ public class BadInputIT {
   public void anUnknownClassInASettingIsNamed() throws Exception {
     String format = "-Dmapreduce.job.inputformat.class=no.Format";
 
-    assertRefused(terminal.millrace("example", "wordcount", format, "in", "out"), 1, "no.Format");
+    assertRefused(
+        terminal.millrace("example", "wordcount-classic", format, "in", "out"), 1, "no.Format");
   }
 
   @Test
@@ -71,14 +80,14 @@ public class BadInputIT {
     String key = "mapreduce.framework.name";
 
     assertRefused(
-        terminal.millrace("example", "wordcount", "-D" + key + "=x", "in", "out"), 1, key);
+        terminal.millrace("example", "wordcount-classic", "-D" + key + "=x", "in", "out"), 1, key);
   }
 
   @Test
   public void aFailedTaskNamesItsFileAndCause() throws Exception {
     terminal.write("cut.gz", new byte[] {0x1f, (byte) 0x8b, 8, 0, 0, 0, 0, 0, 0, 3, 0x4b});
 
-    Outcome run = terminal.millrace("example", "wordcount", "cut.gz", "out");
+    Outcome run = terminal.millrace("example", "wordcount-classic", "cut.gz", "out");
 
     assertThat(run.exitCode()).isEqualTo(1);
     assertThat(run.err()).contains("cut.gz", "EOFException").doesNotContain("Could not delete");

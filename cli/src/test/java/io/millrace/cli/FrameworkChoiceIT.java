@@ -16,7 +16,8 @@ public class FrameworkChoiceIT {
 
   private String logOfJob(String... options) throws IOException, InterruptedException {
     terminal.write("in", "some words\n");
-    List<String> command = new ArrayList<>(List.of(Terminal.LAUNCHER, "example", "wordcount"));
+    List<String> command =
+        new ArrayList<>(List.of(Terminal.LAUNCHER, "example", "wordcount-classic"));
     command.addAll(List.of(options));
     return terminal.start(command, "in", "out").await().succeeded().err();
   }

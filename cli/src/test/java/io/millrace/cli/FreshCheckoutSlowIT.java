@@ -29,8 +29,8 @@ public class FreshCheckoutSlowIT {
     List<String> launcher = List.of("a clone/bin/millrace");
     terminal.write("in", "b a b");
 
-    Running first = terminal.start(launcher, "example", "wordcount", "in", "one");
-    Running second = terminal.start(launcher, "example", "wordcount", "in", "two");
+    Running first = terminal.start(launcher, "example", "wordcount-classic", "in", "one");
+    Running second = terminal.start(launcher, "example", "wordcount-classic", "in", "two");
     List<Outcome> both = List.of(first.await().succeeded(), second.await().succeeded());
     assertThat(both).filteredOn(run -> run.err().contains(BUILDING)).hasSize(1);
     assertThat(both).allMatch(run -> run.out().isEmpty());

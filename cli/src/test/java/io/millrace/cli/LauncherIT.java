@@ -15,11 +15,12 @@ public class LauncherIT {
   @Rule public final Terminal terminal = new Terminal();
 
   @Test
-  public void theExampleCountsWordsAndLogsAsHadoopDoes() throws Exception {
+  public void theClassicExampleCountsWordsAndLogsAsHadoopDoes() throws Exception {
     terminal.write("a.txt", "to be\tor  not\n\nto be");
     terminal.write("b.txt", "naïve, be\n");
 
-    Outcome run = terminal.millrace("example", "wordcount", "a.txt", "b.txt", "out").succeeded();
+    Outcome run =
+        terminal.millrace("example", "wordcount-classic", "a.txt", "b.txt", "out").succeeded();
 
     assertThat(Files.readString(terminal.path("out/part-r-00000")))
         .isEqualTo("be\t3\nnaïve,\t1\nnot\t1\nor\t1\nto\t2\n");
@@ -33,9 +34,21 @@ public class LauncherIT {
   }
 
   @Test
+  public void theDataflowExampleCountsWordsIntoOneFile() throws Exception {
+    terminal.write("in", "b a b");
+
+    Outcome run = terminal.millrace("example", "wordcount", "in", "out").succeeded();
+
+    assertThat(Files.readAllLines(terminal.path("out/part-00000")))
+        .containsExactlyInAnyOrder("a\t1", "b\t2");
+    assertThat(run.out()).isEmpty();
+    assertThat(terminal.scratchFiles()).isEmpty();
+  }
+
+  @Test
   public void aMissingOrUnknownExampleListsThem() throws Exception {
     for (Outcome run : List.of(terminal.millrace("example"), terminal.millrace("example", "x"))) {
-      assertThat(run.exitCode()).isNotZero();
+      assertThat(run.exitCode()).isEqualTo(2);
       assertThat(run.out()).contains("wordcount");
     }
   }

@@ -20,7 +20,7 @@ public class WorkflowExamplesIT {
       terminal
           .millrace(
               "example",
-              "pagerank",
+              "pagerank-workflow",
               "-Dmillrace.mode=" + mode,
               "-Dpagerank.iterations=2",
               "edges",
@@ -32,7 +32,7 @@ public class WorkflowExamplesIT {
           .isEqualTo("1\t0.150000000\n2\t0.213750000\n3\t0.702500000\n");
       assertThat(terminal.path(mode).toFile().list()).containsExactly("out");
     }
-    assertThat(terminal.millrace("example", "pagerank", "--explain", "edges", "out").out())
+    assertThat(terminal.millrace("example", "pagerank-workflow", "--explain", "edges", "out").out())
         .startsWith("11 jobs in 1 stage graph\n");
     assertThat(terminal.scratchFiles()).isEmpty();
   }
@@ -41,7 +41,7 @@ public class WorkflowExamplesIT {
   public void aBadEdgeIsReportedWithItsFileAndLine() throws Exception {
     terminal.write("edges", "1 2\n\n#N/A 3\n");
 
-    Outcome run = terminal.millrace("example", "pagerank", "edges", "out");
+    Outcome run = terminal.millrace("example", "pagerank-workflow", "edges", "out");
 
     assertThat(run.exitCode()).isEqualTo(1);
     assertThat(run.err()).contains("edges, line 3: \"#N/A\" is not a whole number");

@@ -22,11 +22,16 @@ import org.apache.hadoop.util.ToolRunner;
  */
 @SuppressWarnings("SameNameButDifferent") // A mapper and a reducer each inherit a Context.
 public final class Revenue extends WorkflowTool {
+  static final String USAGE =
+      """
+      revenue [-Dkey=value...] [--explain] CUSTOMERS ORDERS OUT
+          Joins two tables and sums by country, as a workflow of MapReduce jobs.""";
+
   private static final String COUNTRY = "c";
   private static final String AMOUNT = "a";
 
   public Revenue() {
-    super("revenue [-Dkey=value...] [--explain] CUSTOMERS ORDERS OUT", 3);
+    super(USAGE, 3);
   }
 
   /** Reads a customer's number and country. */
@@ -38,7 +43,8 @@ public final class Revenue extends WorkflowTool {
     @Override
     void row(String customer, String country, Context context)
         throws IOException, InterruptedException {
-      context.write(new LongWritable(wholeNumber(customer)), new Text(COUNTRY + country));
+      context.write(
+          new LongWritable(TableLayout.wholeNumber(customer)), new Text(COUNTRY + country));
     }
   }
 
@@ -55,7 +61,7 @@ public final class Revenue extends WorkflowTool {
       if (!amount.matches("[+-]?([0-9]+|[0-9]*\\.[0-9]{1,2})")) {
         throw new BadRowException("\"" + amount + "\" is not an amount such as 1234.50");
       }
-      context.write(new LongWritable(wholeNumber(customer)), new Text(AMOUNT + amount));
+      context.write(new LongWritable(TableLayout.wholeNumber(customer)), new Text(AMOUNT + amount));
     }
   }
 

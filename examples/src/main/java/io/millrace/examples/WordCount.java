@@ -1,58 +1,54 @@
 package io.millrace.examples;
 
-import java.io.IOException;
-import java.util.StringTokenizer;
-import org.apache.hadoop.conf.Configured;
-import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.io.LongWritable;
-import org.apache.hadoop.io.Text;
-import org.apache.hadoop.mapreduce.Job;
-import org.apache.hadoop.mapreduce.Mapper;
-import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
-import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
-import org.apache.hadoop.mapreduce.lib.reduce.LongSumReducer;
-import org.apache.hadoop.util.Tool;
-import org.apache.hadoop.util.ToolRunner;
+import io.millrace.dataflow.Dataflow;
+import io.millrace.dataflow.Write;
+import io.millrace.dataflow.function.Emitter;
+import io.millrace.dataflow.io.Lines;
+import java.util.List;
 
-/** A classic MapReduce job that writes each word of its input, a tab, and how often it occurs. */
-public final class WordCount extends Configured implements Tool {
-  /** Emits a one for each word of a line. White space separates words. */
-  public static final class WordMapper extends Mapper<LongWritable, Text, Text, LongWritable> {
-    private final Text word = new Text();
-    private final LongWritable one = new LongWritable(1);
+/** Writes each word of its input, a tab, and how often it occurs. White space separates words. */
+public final class WordCount extends DataflowTool {
+  static final String USAGE =
+      """
+      wordcount [-Dkey=value...] [--explain] IN... OUT
+          Counts the words in UTF-8 text files.""";
 
-    @Override
-    protected void map(LongWritable offset, Text line, Context context)
-        throws IOException, InterruptedException {
-      StringTokenizer words = new StringTokenizer(line.toString());
-      while (words.hasMoreTokens()) {
-        word.set(words.nextToken());
-        context.write(word, one);
+  WordCount() {
+    super(USAGE);
+  }
+
+  @Override
+  protected boolean accepts(List<String> inputs) {
+    return !inputs.isEmpty();
+  }
+
+  @Override
+  protected Write build(Dataflow flow, List<String> inputs, String out) {
+    return flow.readLines(inputs.toArray(new String[0]))
+        .mapMulti(WordCount::words)
+        .keyBy(word -> word)
+        .count()
+        .map((word, count) -> word + "\t" + count)
+        .to(Lines.utf8().to(out));
+  }
+
+  private static void words(String line, Emitter<String> words) {
+    int start = 0;
+    for (int end = 0; end <= line.length(); end++) {
+      if (end == line.length() || isSpace(line.charAt(end))) {
+        if (end > start) {
+          words.emit(line.substring(start, end));
+        }
+        start = end + 1;
       }
     }
   }
 
-  @Override
-  public int run(String[] paths) throws IOException, InterruptedException, ClassNotFoundException {
-    if (paths.length < 2) {
-      System.err.println("Usage: wordcount [-Dkey=value...] IN... OUT");
-      return 2;
-    }
-    Job job = Job.getInstance(getConf(), "wordcount");
-    job.setJarByClass(WordCount.class);
-    job.setMapperClass(WordMapper.class);
-    job.setCombinerClass(LongSumReducer.class);
-    job.setReducerClass(LongSumReducer.class);
-    job.setOutputKeyClass(Text.class);
-    job.setOutputValueClass(LongWritable.class);
-    for (int i = 0; i < paths.length - 1; i++) {
-      FileInputFormat.addInputPath(job, new Path(paths[i]));
-    }
-    FileOutputFormat.setOutputPath(job, new Path(paths[paths.length - 1]));
-    return job.waitForCompletion(true) ? 0 : 1;
+  private static boolean isSpace(char letter) {
+    return letter == ' ' || letter == '\t' || letter == '\f';
   }
 
-  public static void main(String[] args) throws Exception {
-    System.exit(ToolRunner.run(new WordCount(), args));
+  public static void main(String[] args) {
+    System.exit(new WordCount().run(args));
   }
 }

@@ -4,8 +4,10 @@ import io.millrace.dataflow.internal.files.FileReader;
 import io.millrace.dataflow.internal.files.FileWriter;
 import io.millrace.dataflow.internal.files.LinesReader;
 import io.millrace.dataflow.internal.files.LinesWriter;
+import io.millrace.dataflow.internal.files.ParsingReader;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 
 /**
  * Plain text, a row for each line.
@@ -30,6 +32,12 @@ public final class Lines extends FileFormat<String> {
   /** Lines in any character set. Unless that is UTF-8, each file is read by a single task. */
   public static Lines in(Charset charset) {
     return new Lines(charset);
+  }
+
+  /** What a parser makes of the lines in these files, which are found as by {@link #from}. */
+  public <T> FileSource<T> parse(LineParser<T> parser, String... paths) {
+    FileReader<T> reader = new ParsingReader<>(charset.name(), parser);
+    return new FileSource<>(name(), reader, List.of(paths), List.of());
   }
 
   @Override

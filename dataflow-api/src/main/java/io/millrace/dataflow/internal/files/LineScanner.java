@@ -150,6 +150,11 @@ public final class LineScanner implements Closeable {
     return to;
   }
 
+  /** Where the line starts in its file's text. */
+  long offset() {
+    return lineOffset;
+  }
+
   /** The line, or null if it is {@link #undecodable}. */
   public @Nullable String text() {
     String text = new String(window.bytes, from, to - from, UTF_8);
