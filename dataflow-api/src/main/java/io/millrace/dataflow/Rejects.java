@@ -3,6 +3,7 @@ package io.millrace.dataflow;
 import io.millrace.dataflow.internal.plan.RejectLog;
 import io.millrace.dataflow.io.BadRow;
 import io.millrace.dataflow.io.FileSink;
+import io.millrace.dataflow.io.JsonLines;
 
 /**
  * A directory for the rows of one source that do not parse, which then no longer fail the job. They
@@ -14,6 +15,11 @@ public final class Rejects {
 
   private Rejects(FileSink<BadRow> sink) {
     log = new RejectLog(sink);
+  }
+
+  /** As JSON Lines. */
+  public static Rejects to(String directory) {
+    return to(JsonLines.of(BadRow.class).to(directory));
   }
 
   public static Rejects to(FileSink<BadRow> sink) {
