@@ -169,8 +169,7 @@ public class DatasetTest {
     Dataflow flow = flows.open();
     String file = flows.file("sales.csv", List.of("shop,cents", "a,1", "b,lots"));
 
-    assertThatThrownBy(
-            () -> flow.read(Csv.of(Sale.class).from(file)).writeLines(flows.path("out")))
+    assertThatThrownBy(() -> flow.read(Csv.of(Sale.class).from(file)).writeLines(flows.path("out")))
         .isInstanceOf(DataflowException.class)
         .hasMessageContainingAll("sales.csv, line 3, column cents, value 'lots'")
         .hasMessageNotContaining("\tat ");
@@ -198,7 +197,9 @@ public class DatasetTest {
     Dataflow flow = flows.open();
     flows.file("data/old", List.of("b", "a"));
 
-    flow.readLines(flows.path("data")).sort().write(Lines.utf8().to(flows.path("data")).overwrite());
+    flow.readLines(flows.path("data"))
+        .sort()
+        .write(Lines.utf8().to(flows.path("data")).overwrite());
 
     assertThat(flows.lines("data")).containsExactly("a", "b");
     assertThat(Path.of(flows.path("data/old"))).doesNotExist();

@@ -42,7 +42,8 @@ final class LargeJobs {
                     .aggregate(Aggregates.sumLong(n -> n));
             case "join" ->
                 rows.keyBy(Row::id)
-                    .join(flow.range(0, ROWS / 2).map(n -> Row.of(2 * n)).keyBy(Row::id), Row::equals)
+                    .join(
+                        flow.range(0, ROWS / 2).map(n -> Row.of(2 * n)).keyBy(Row::id), Row::equals)
                     .filter((id, same) -> same)
                     .values()
                     .count();

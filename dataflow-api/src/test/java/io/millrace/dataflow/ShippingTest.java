@@ -55,6 +55,7 @@ public class ShippingTest {
     Dataset<URI> addresses = flows.open().of("a").flatMap(text -> List.of(URI.create(text)));
 
     assertThatThrownBy(addresses::collect)
-        .hasMessageContainingAll("flatMap at ShippingTest.java:", "java.net.URI", "cannot be tried again");
+        .hasMessageContainingAll(
+            "flatMap at ShippingTest.java:", "java.net.URI", "cannot be tried again");
   }
 }

@@ -14,7 +14,8 @@ import org.junit.Test;
 public class SmallHeapSlowTest {
   @Rule public final Flows flows = new Flows();
 
-  private String run(int expectedExit, String... arguments) throws IOException, InterruptedException {
+  private String run(int expectedExit, String... arguments)
+      throws IOException, InterruptedException {
     List<String> command =
         new ArrayList<>(List.of("bash", "-c", "ulimit -n $((256 + $0)) && exec \"$@\""));
     String classPath = System.getProperty("java.class.path");
@@ -22,7 +23,8 @@ public class SmallHeapSlowTest {
     command.add(Integer.toString(classPath.split(":", -1).length));
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(List.of("-Xmx256m", "-XX:+UseParallelGC", "-cp", classPath));
-    command.addAll(List.of("-Dmillrace.home=home", "-Dmillrace.slots=2", LargeJobs.class.getName()));
+    command.addAll(
+        List.of("-Dmillrace.home=home", "-Dmillrace.slots=2", LargeJobs.class.getName()));
     command.addAll(List.of(arguments));
     Path answer = Path.of(flows.path("answer"));
     Path errors = Path.of(flows.path("errors"));

@@ -2,11 +2,11 @@ package io.millrace.dataflow;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Sets;
 import io.millrace.dataflow.function.Emitter;
 import java.io.File;
 import java.util.List;
 import java.util.Set;
-import com.google.common.collect.Sets;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.LongStream;
 import org.junit.Rule;
@@ -48,7 +48,10 @@ public class WorkerProcessesTest {
                   }
                   hashes.add(Set.of(Colour.RED.hashCode()));
                   for (long n : numbers) {
-                    out.emit(new Label(List.of(Colour.values()).get((int) n % 3), new byte[] {(byte) (n % 2)}));
+                    out.emit(
+                        new Label(
+                            List.of(Colour.values()).get((int) n % 3),
+                            new byte[] {(byte) (n % 2)}));
                   }
                 })
             .cache();

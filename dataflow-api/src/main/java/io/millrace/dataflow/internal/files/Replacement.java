@@ -81,7 +81,7 @@ final class Replacement {
   private String howToRecover() {
     return "Nothing is lost: what it replaces is in "
         + Locations.show(inWork("old"))
-        + ". The next write of the same folder puts that back, unless its job reads it too";
+        + ". The next write of the same folder puts that back";
   }
 
   /** Puts {@code ready} in the place of the base's entry with this name. */

@@ -102,7 +102,7 @@ public final class SourceNode extends Node {
         List<S> splits, Survey<S, R> survey) throws IOException {
       String label = site().as("a first look at " + source.describe());
       Pending looks = pending(new Surveying<>(survey), null, splits, sizing, label);
-      Launched stage = planner.launcher().finish(looks.then(new Report(), ""), List.of()).get(0);
+      Launched stage = planner.launcher().finish(looks.then(new Report(), "")).get(0);
       List<R> findings = new ArrayList<>();
       for (TaskResult result : stage.results()) {
         if (result.product != null) {

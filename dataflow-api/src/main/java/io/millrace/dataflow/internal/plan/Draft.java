@@ -1,10 +1,8 @@
 package io.millrace.dataflow.internal.plan;
 
 import io.millrace.core.graph.Storage;
-import io.millrace.dataflow.internal.io.Writing;
 import io.millrace.dataflow.internal.run.BadRows;
 import io.millrace.dataflow.internal.run.Routing;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -23,16 +21,5 @@ public record Draft(
     @Nullable Routing routing,
     Storage storage,
     @Nullable BadRows badRows,
-    List<Writing<?>> writings,
     boolean counts,
-    StageNote note) {
-
-  /** Those of its last step and of its bad rows. */
-  public List<Writing<?>> allWritings() {
-    List<Writing<?>> all = new ArrayList<>(writings);
-    if (badRows != null && badRows.writing() != null) {
-      all.add(badRows.writing());
-    }
-    return all;
-  }
-}
+    StageNote note) {}

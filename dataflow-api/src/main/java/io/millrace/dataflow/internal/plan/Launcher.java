@@ -1,7 +1,6 @@
 package io.millrace.dataflow.internal.plan;
 
 import io.millrace.core.graph.Storage;
-import io.millrace.dataflow.internal.io.Writing;
 import io.millrace.dataflow.internal.narrow.Store;
 import io.millrace.dataflow.internal.run.BadRows;
 import io.millrace.dataflow.internal.run.KeySample;
@@ -43,7 +42,7 @@ public final class Launcher {
     List<Launched> stages = new ArrayList<>();
     for (Chain chain : storing.chains()) {
       KeySample sample = sampledKeys == 0 ? null : new KeySample(sampledKeys);
-      add(stages, chain, Routing.forward(chain.parts().size(), sample), storage, List.of(), true);
+      add(stages, chain, Routing.forward(chain.parts().size(), sample), storage, true);
     }
     return new Stored(
         stages, new Stored.Layout(keyed, true, storing.hashPartitions(), false, storage));
@@ -63,7 +62,7 @@ public final class Launcher {
   /** Launches chains that end in a step which stores keys, and divides those by their hash. */
   public Stored byHash(Pending storing, int partitions, boolean exact) throws IOException {
     return new Stored(
-        launch(storing, Routing.byHash(partitions), List.of()),
+        launch(storing, Routing.byHash(partitions)),
         new Stored.Layout(true, false, partitions, exact, action.storage()));
   }
 
@@ -71,28 +70,26 @@ public final class Launcher {
   public Stored route(Pending storing, Routing routing, boolean keyed, boolean exact)
       throws IOException {
     return new Stored(
-        launch(storing, routing, List.of()),
-        new Stored.Layout(keyed, false, 0, exact, action.storage()));
+        launch(storing, routing), new Stored.Layout(keyed, false, 0, exact, action.storage()));
   }
 
   /** Launches chains whose last step stores nothing. */
-  public List<Launched> finish(Pending complete, List<Writing<?>> writings) throws IOException {
-    return launch(complete, null, writings);
+  public List<Launched> finish(Pending complete) throws IOException {
+    return launch(complete, null);
   }
 
   /** Launches a chain over a little of a source, only for a sample of the keys that it stores. */
   Launched rehearse(Chain storing, int sampledKeys) throws IOException {
     List<Launched> stages = new ArrayList<>();
     Routing routing = Routing.forward(storing.parts().size(), new KeySample(sampledKeys));
-    add(stages, storing, routing, Storage.PIPELINED, List.of(), false);
+    add(stages, storing, routing, Storage.PIPELINED, false);
     return stages.get(0);
   }
 
-  private List<Launched> launch(
-      Pending pending, @Nullable Routing routing, List<Writing<?>> writings) throws IOException {
+  private List<Launched> launch(Pending pending, @Nullable Routing routing) throws IOException {
     List<Launched> stages = new ArrayList<>();
     for (Chain chain : pending.chains()) {
-      add(stages, chain, routing, action.storage(), writings, true);
+      add(stages, chain, routing, action.storage(), true);
     }
     return stages;
   }
@@ -102,7 +99,6 @@ public final class Launcher {
       Chain chain,
       @Nullable Routing routing,
       Storage storage,
-      List<Writing<?>> writings,
       boolean counts)
       throws IOException {
     int firstTask = 0;
@@ -114,8 +110,7 @@ public final class Launcher {
     BadRows badRows = rejects == null ? null : counts ? action.prepare(rejects) : new BadRows(null);
     StageNote note = new StageNote(action.nextStage(), tasks.size(), chain);
     stages.add(
-        action.launch(
-            new Draft(chain, tasks, firstTask, routing, storage, badRows, writings, counts, note)));
+        action.launch(new Draft(chain, tasks, firstTask, routing, storage, badRows, counts, note)));
     if (chain.head().stored() != null) {
       chain.head().stored().release();
     }

@@ -17,15 +17,9 @@ public final class Cleanup implements JobLifecycle {
   @Override
   public void abort(TaskContext context, boolean killed) throws Exception {
     for (Program program : context.heldPrograms()) {
-      StagePlan stage;
-      try {
-        stage = Shipping.unpack(program.payload(), StagePlan.class, context.classLoader());
-      } catch (ClassNotFoundException | NoClassDefFoundError e) {
-        // Its tasks could not start either, so they wrote nothing.
-        continue;
-      }
-      for (Writing<?> writing : stage.writings()) {
-        writing.abort(context.configuration());
+      if (program.className().equals(Cleanup.class.getName())) {
+        Shipping.unpack(program.payload(), Writing.class, context.classLoader())
+            .abort(context.configuration());
       }
     }
   }

@@ -1,6 +1,5 @@
 package io.millrace.dataflow.internal.run;
 
-import io.millrace.dataflow.internal.io.Writing;
 import io.millrace.dataflow.internal.step.Step;
 import io.millrace.dataflow.io.Source;
 import java.io.Serializable;
@@ -13,7 +12,6 @@ import org.jspecify.annotations.Nullable;
  * @param source null if the stage reads what another has stored
  * @param badRows null if a row that does not parse fails the job
  * @param output the index of the output that {@code routing} divides, if there is one
- * @param writings what must be aborted if the job is
  * @param typeNames the classes that stored values may have
  */
 public record StagePlan(
@@ -22,6 +20,5 @@ public record StagePlan(
     List<Step> steps,
     @Nullable Routing routing,
     int output,
-    List<Writing<?>> writings,
     List<String> typeNames)
     implements Serializable {}

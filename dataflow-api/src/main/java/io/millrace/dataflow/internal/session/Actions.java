@@ -1,7 +1,6 @@
 package io.millrace.dataflow.internal.session;
 
 import io.millrace.dataflow.internal.Erased;
-import io.millrace.dataflow.internal.io.Writing;
 import io.millrace.dataflow.internal.narrow.Collect;
 import io.millrace.dataflow.internal.narrow.Count;
 import io.millrace.dataflow.internal.narrow.WriteOut;
@@ -55,8 +54,7 @@ public final class Actions {
   }
 
   /** Checks every sink before anything runs. The action commits them when all have been written. */
-  public static List<Launched> write(RunningAction action, List<Target> targets)
-      throws IOException {
+  public static int write(RunningAction action, List<Target> targets) throws IOException {
     List<Node> roots = new ArrayList<>();
     List<OpenWrite<?>> writes = new ArrayList<>();
     for (Target target : targets) {
@@ -65,28 +63,31 @@ public final class Actions {
         writes.add(action.open(target.sink(), null));
       }
     }
+    for (OpenWrite<?> write : writes) {
+      action.begin(write);
+    }
     Planner planner = new Planner(action, roots);
-    List<Launched> stages = new ArrayList<>();
     for (int i = 0; i < targets.size(); i++) {
       Target target = targets.get(i);
       String label = target.site().as(target.sink().describe());
       Pending pending = planner.plan(target.node());
       if (action.isPretending()) {
-        stages.addAll(planner.launcher().finish(pending.then(new Count(), label), List.of()));
+        planner.launcher().finish(pending.then(new Count(), label));
       } else {
-        Writing<?> writing = writes.get(i).setUp();
-        Pending complete = pending.then(new WriteOut(writing), label);
-        stages.addAll(planner.launcher().finish(complete, List.of(writing)));
+        OpenWrite<?> write = writes.get(i);
+        for (Launched stage :
+            planner.launcher().finish(pending.then(new WriteOut(write.writing()), label))) {
+          write.addWriter(stage);
+        }
       }
     }
-    return stages;
+    return targets.size();
   }
 
   private static List<@Nullable Object> products(
       RunningAction action, Node node, Step last, Object label) throws IOException {
     Planner planner = new Planner(action, List.of(node));
-    List<Launched> stages =
-        planner.launcher().finish(planner.plan(node).then(last, label), List.of());
+    List<Launched> stages = planner.launcher().finish(planner.plan(node).then(last, label));
     action.awaitTogether(stages);
     List<@Nullable Object> products = new ArrayList<>();
     for (Launched stage : stages) {

@@ -6,15 +6,18 @@ import io.millrace.core.graph.FailurePolicy;
 import io.millrace.core.graph.JobSpec;
 import io.millrace.core.graph.Output;
 import io.millrace.core.graph.Payload;
+import io.millrace.core.graph.Program;
 import io.millrace.core.graph.Stage;
 import io.millrace.core.tracker.JobStatus;
 import io.millrace.core.tracker.JobTracker;
 import io.millrace.dataflow.DataflowException;
 import io.millrace.dataflow.internal.codec.TypeTable;
+import io.millrace.dataflow.internal.io.Writing;
 import io.millrace.dataflow.internal.plan.Draft;
 import io.millrace.dataflow.internal.plan.Launched;
 import io.millrace.dataflow.internal.plan.Part;
 import io.millrace.dataflow.internal.plan.StageNote;
+import io.millrace.dataflow.internal.run.Cleanup;
 import io.millrace.dataflow.internal.run.Routing;
 import io.millrace.dataflow.internal.run.Tally;
 import io.millrace.dataflow.internal.run.TaskResult;
@@ -105,6 +108,20 @@ final class GrowingJob {
     edges += encoding.edges().size();
     unfinished.add(started);
     return started;
+  }
+
+  /** Adds a stage with no tasks. Until it is released, the job's abort also aborts the write. */
+  int guard(Writing<?> writing) throws IOException {
+    Program program = Program.of(Cleanup.class, Shipping.pack(writing));
+    Stage stage = new Stage("Clean-up of a write", program, List.of(), policy);
+    tell(() -> tracker.extend(id, new Extension(stages, List.of(stage), List.of(), List.of())));
+    return stages++;
+  }
+
+  void release(List<Integer> indexes) throws IOException {
+    if (!ended && !indexes.isEmpty()) {
+      tell(() -> tracker.release(id, List.copyOf(indexes)));
+    }
   }
 
   private Cargo send(Cargo cargo) throws IOException {
@@ -309,7 +326,7 @@ final class GrowingJob {
         // What a stage has added to accumulators counts, even if nothing reads its output.
         var unused = results();
         released = true;
-        tell(() -> tracker.release(id, List.of(index)));
+        GrowingJob.this.release(List.of(index));
       }
     }
 

@@ -2,7 +2,6 @@ package io.millrace.dataflow.internal.session;
 
 import io.millrace.dataflow.DataflowException;
 import io.millrace.dataflow.internal.io.Writing;
-import io.millrace.dataflow.internal.plan.Draft;
 import io.millrace.dataflow.internal.plan.Launched;
 import io.millrace.dataflow.internal.plan.RejectLog;
 import io.millrace.dataflow.internal.run.TaskResult;
@@ -53,19 +52,17 @@ final class OpenWrite<T> {
     }
   }
 
-  /** To be called just before its stages are launched. */
-  Writing<T> setUp() throws IOException {
-    begun = true;
-    writing.setUp(conf);
+  Writing<T> writing() {
     return writing;
   }
 
-  void noteIfWriter(Draft draft, Launched stage) {
-    for (Writing<?> written : draft.allWritings()) {
-      if (written == writing) {
-        writers.add(stage);
-      }
-    }
+  void setUp() throws IOException {
+    begun = true;
+    writing.setUp(conf);
+  }
+
+  void addWriter(Launched stage) {
+    writers.add(stage);
   }
 
   void commit() throws IOException {

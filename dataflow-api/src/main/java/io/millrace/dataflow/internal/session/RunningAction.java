@@ -31,6 +31,7 @@ public final class RunningAction implements Action {
   private final boolean pretending;
   private final List<Launched> launched = new ArrayList<>();
   private final List<OpenWrite<?>> writes = new ArrayList<>();
+  private final List<Integer> guards = new ArrayList<>();
   private final List<StageNote> notes;
   private @Nullable Held pretendedHeld;
   private @Nullable Sizing sizing;
@@ -98,7 +99,9 @@ public final class RunningAction implements Action {
     launched.removeIf(Launched::isReleased);
     launched.add(started);
     for (OpenWrite<?> write : writes) {
-      write.noteIfWriter(stage, started);
+      if (stage.badRows() != null && stage.badRows().writing() == write.writing()) {
+        write.addWriter(started);
+      }
     }
     return started;
   }
@@ -109,7 +112,8 @@ public final class RunningAction implements Action {
       return new BadRows(null);
     }
     OpenWrite<BadRow> write = open(rejects.sink(), rejects);
-    return new BadRows(write.setUp());
+    begin(write);
+    return new BadRows(write.writing());
   }
 
   private boolean isWriting(RejectLog rejects) {
@@ -135,6 +139,11 @@ public final class RunningAction implements Action {
     writes.add(write);
     job().claim(claimed());
     return write;
+  }
+
+  void begin(OpenWrite<?> write) throws IOException {
+    guards.add(job().guard(write.writing()));
+    write.setUp();
   }
 
   private List<String> claimed() {
@@ -206,6 +215,10 @@ public final class RunningAction implements Action {
     }
     for (Launched stage : launched) {
       stage.release();
+    }
+    if (job != null) {
+      job.release(guards);
+      guards.clear();
     }
   }
 

@@ -82,13 +82,7 @@ final class StageEncoding {
     }
     StagePlan plan =
         new StagePlan(
-            chain.head().source(),
-            draft.badRows(),
-            steps,
-            draft.routing(),
-            output,
-            draft.allWritings(),
-            typeNames);
+            chain.head().source(), draft.badRows(), steps, draft.routing(), output, typeNames);
     return Program.of(StageProgram.class, Shipping.pack(plan, loader));
   }
 
