@@ -16,7 +16,8 @@ import java.util.Arrays;
  * #put}. To keep several records under one key, it notes the slot's earlier address in each new
  * record, or links the new record behind the first.
  *
- * <p>Any number of threads may look keys up while none changes the table.
+ * <p>Any number of threads may look keys up while none changes the table, but {@link #prefetch} is
+ * for one at a time.
  */
 public final class KeyTable {
   /** The address of a key that the table does not hold. No record has it. */
@@ -37,6 +38,7 @@ public final class KeyTable {
   private long[] slots = NO_SLOTS;
 
   private int keys;
+  private int[] candidates = new int[0];
 
   @SuppressWarnings("unused") // Keeps the compiler from removing the loads that fill the cache.
   private int fetched;
@@ -68,14 +70,20 @@ public final class KeyTable {
     if (keys < CACHED_KEYS) {
       return;
     }
-    prefetchSlots(hashes, count);
+    // Two short loops let the processor run further ahead than one long one.
+    if (candidates.length < count) {
+      candidates = new int[count];
+    }
+    int[] addresses = candidates;
     long[] table = slots;
     int mask = table.length - 1;
-    int sum = 0;
     for (int i = 0; i < count; i++) {
       // An empty slot gives the address 0, which lies in the first page.
-      int address = (int) table[hashes[i] & mask];
-      sum += arena.page(address)[RecordArena.offset(address)];
+      addresses[i] = (int) table[hashes[i] & mask];
+    }
+    int sum = 0;
+    for (int i = 0; i < count; i++) {
+      sum += arena.page(addresses[i])[RecordArena.offset(addresses[i])];
     }
     fetched = sum;
   }
@@ -93,12 +101,18 @@ public final class KeyTable {
 
   /** What {@link #find} most likely gives for a key with this hash. Reads no record. */
   public int guess(int hash) {
-    int mask = slots.length - 1;
+    return addressAt(guessSlot(hash));
+  }
+
+  /** As {@link #slotOf}, except that the slot may hold another key with the same hash. */
+  public int guessSlot(int hash) {
+    long[] table = slots;
+    int mask = table.length - 1;
     int slot = hash & mask;
-    while (slots[slot] != 0 && (int) (slots[slot] >>> 32) != (hash | Integer.MIN_VALUE)) {
+    while ((int) (table[slot] >>> 32) != (hash | Integer.MIN_VALUE) && table[slot] != 0) {
       slot = (slot + 1) & mask;
     }
-    return addressAt(slot);
+    return slot;
   }
 
   /** The address of a key's record, or {@link #ABSENT}. */
@@ -125,7 +139,7 @@ public final class KeyTable {
     return entry == 0 ? ABSENT : (int) entry;
   }
 
-  /** Points the slot that {@link #slotOf} has just given at a record with that key. */
+  /** Points the slot just given for a key at a record with that key. */
   public void put(int slot, int hash, int address) {
     if (slots[slot] == 0) {
       keys++;

@@ -70,9 +70,10 @@ final class CombiningTable {
     }
   }
 
+  /** The rare key that takes the slot of another with its hash only leaves more to be sorted. */
   private void insert(RecordBatch batch, int record) throws IOException {
     int hash = hashes[record];
-    int slot = table.slotOf(hash, batch.bytes(), batch.start(record), batch.keyLength(record));
+    int slot = table.guessSlot(hash);
     int latest = table.addressAt(slot);
     if (latest == KeyTable.ABSENT
         || !absorb(arena.page(latest), RecordArena.offset(latest), batch, record)) {
@@ -83,17 +84,18 @@ final class CombiningTable {
   private boolean absorb(byte[] page, int held, RecordBatch batch, int record) {
     int keyLength = batch.keyLength(record);
     int valueLength = batch.valueLength(record);
-    if (Records.valueLength(page, held) != valueLength
-        || Notes.partition(page, held) != batch.partition(record)) {
+    int heldKey = Records.keyOffset(page, held);
+    int compared = fold != null ? keyLength : keyLength + valueLength;
+    if (Records.keyLength(page, held) != keyLength
+        || Records.valueLength(page, held) != valueLength
+        || Notes.partition(page, held) != batch.partition(record)
+        || !Bytes.equal(page, heldKey, batch.bytes(), batch.start(record), compared)) {
       return false;
     }
-    int heldValue = Records.keyOffset(page, held) + keyLength;
-    int value = batch.start(record) + keyLength;
     if (fold == null) {
-      return Bytes.equal(page, heldValue, batch.bytes(), value, valueLength)
-          && Notes.addCopy(page, held);
+      return Notes.addCopy(page, held);
     }
-    fold.fold(page, heldValue, batch.bytes(), value);
+    fold.fold(page, heldKey + keyLength, batch.bytes(), batch.start(record) + keyLength);
     folded++;
     return true;
   }
