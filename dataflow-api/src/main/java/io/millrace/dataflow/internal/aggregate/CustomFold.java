@@ -2,7 +2,6 @@ package io.millrace.dataflow.internal.aggregate;
 
 import io.millrace.core.bytes.ByteSink;
 import io.millrace.core.bytes.ByteSource;
-import io.millrace.core.bytes.Bytes;
 import io.millrace.dataflow.Aggregate;
 import io.millrace.dataflow.function.Maker;
 import io.millrace.dataflow.function.PairFunction;
@@ -16,7 +15,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class CustomFold extends Fold {
   private static final int ROWS_A_SAMPLE = 8;
-  private static final int UPDATES_A_SAMPLE = 64;
 
   /** A merge that reads more than this may add far more than an element does. */
   private static final int LARGE_STATE_BYTES = 256;
@@ -27,9 +25,9 @@ public final class CustomFold extends Fold {
   private final PairFunction<@Nullable Object, @Nullable Object, @Nullable Object> merge;
   private final ValueForm elementForm;
   private final ValueForm stateForm;
-  private final ObjectCell<Object> state;
-  private final int updatesAt;
+  private final StateCell state;
   private final @Nullable Object[] elements = new Object[Rows.CAPACITY];
+  private @Nullable Class<?> immutableClass;
 
   private CustomFold(
       Workspace workspace,
@@ -42,8 +40,7 @@ public final class CustomFold extends Fold {
     this.merge = Erased.cast(merge);
     elementForm = new ValueForm(workspace.newCodec());
     stateForm = new ValueForm(workspace.newCodec());
-    state = new ObjectCell<>(workspace);
-    updatesAt = workspace.claim(Integer.BYTES);
+    state = new StateCell(workspace, stateForm);
   }
 
   /** Without a {@code zero}, a group's first element is its first state. */
@@ -54,23 +51,28 @@ public final class CustomFold extends Fold {
 
   @Override
   void take(@Nullable Object element, int row) {
-    elements[row] = HeapValues.snapshot(element, elementForm);
-    if (row % ROWS_A_SAMPLE == 0) {
+    boolean immutable = element != null && element.getClass() == immutableClass;
+    elements[row] = immutable ? element : HeapValues.snapshot(element, elementForm);
+    if (row % ROWS_A_SAMPLE == 0 && element != null) {
       workspace.batchBytes += ROWS_A_SAMPLE * HeapValues.sizeOf(element, elementForm);
+      if (!immutable && HeapValues.isAlwaysImmutable(element.getClass())) {
+        immutableClass = element.getClass();
+      }
     }
   }
 
   @Override
   void add(Rows rows) throws Exception {
+    state.prefetch(rows);
     for (int row = 0; row < rows.count; row++) {
       byte[] page = rows.page(row);
       int record = rows.record(row);
       Object element = elements[row];
       elements[row] = null;
-      if (state.isSet(page, record)) {
-        update(page, record, add.apply(state.get(page, record), element), false);
+      if (zero == null && !state.isSet(page, record)) {
+        state.set(page, record, element);
       } else {
-        update(page, record, zero == null ? element : add.apply(zero.make(), element), false);
+        state.set(page, record, add.apply(Erased.cast(result(page, record, null)), element));
       }
     }
   }
@@ -84,8 +86,14 @@ public final class CustomFold extends Fold {
   void merge(byte[] page, int record, ByteSource in) throws Exception {
     boolean large = in.available() > LARGE_STATE_BYTES;
     Object later = Erased.cast(stateForm.read(in));
-    Object merged = state.isSet(page, record) ? merge.apply(state.get(page, record), later) : later;
-    update(page, record, merged, large);
+    if (state.isSet(page, record)) {
+      state.set(page, record, merge.apply(Erased.cast(state.get(page, record)), later));
+    } else {
+      state.set(page, record, later);
+    }
+    if (large) {
+      state.weigh(page, record);
+    }
   }
 
   @Override
@@ -94,19 +102,5 @@ public final class CustomFold extends Fold {
       return state.get(page, record);
     }
     return zero == null ? null : zero.make();
-  }
-
-  /**
-   * Weighs a state after 1, 2, 4 and so on updates, and then at even steps. These are longer for a
-   * large state, which may have to be encoded to be weighed.
-   */
-  private void update(byte[] page, int record, @Nullable Object next, boolean weigh) {
-    state.set(page, record, next);
-    int updates = (Bytes.getInt(page, record + updatesAt) + 1) & Integer.MAX_VALUE;
-    Bytes.putInt(page, record + updatesAt, updates);
-    int step = Math.min(updates, UPDATES_A_SAMPLE + (state.size(page, record) >> 12));
-    if (weigh || (updates & (Integer.highestOneBit(step) - 1)) == 0) {
-      state.setSize(page, record, HeapValues.sizeOf(next, stateForm));
-    }
   }
 }

@@ -57,7 +57,8 @@ final class GroupTable {
   }
 
   boolean isFull() {
-    return arena.isFull(memoryLimit - table.bytes() - workspace.objectBytes());
+    return arena.isFull(memoryLimit - table.bytes() - workspace.objectBytes())
+        || workspace.isExhausted();
   }
 
   /** Saves an empty table from growing step by step. */

@@ -45,6 +45,20 @@ final class HeapValues {
     return isImmutable(value, 0) ? value : form.copy(value);
   }
 
+  /** Whether every value of a class is its own snapshot. */
+  static boolean isAlwaysImmutable(Class<?> type) {
+    Layout layout = LAYOUTS.get(type);
+    return layout.isScalar || (layout.shape != null && layout.openFields.length == 0);
+  }
+
+  /** Whether a class is a record of one or more primitives and nothing else. */
+  static boolean isFlatRecord(Class<?> type) {
+    Layout layout = LAYOUTS.get(type);
+    return layout.shape != null
+        && layout.objectFields.length == 0
+        && !layout.shape.components().isEmpty();
+  }
+
   /** An estimate, which looks at only a few members of a collection. */
   static long sizeOf(@Nullable Object value, ValueForm form) {
     return sizeOf(value, form, 0);

@@ -10,6 +10,8 @@ final class Workspace {
   /** The heap that an object's place in the list takes, with room for the list to double. */
   private static final int PLACE_BYTES = 16;
 
+  private static final int MAX_PLACES = 1 << 29;
+
   /** Whether the key of the element in hand reads back as it was. */
   boolean keyIsExact;
 
@@ -20,6 +22,8 @@ final class Workspace {
   private int stateWidth;
   private @Nullable Object[] objects = new Object[0];
   private int objectCount;
+  private long[] words = new long[0];
+  private int wordCount;
   private long objectBytes;
 
   Workspace(Supplier<Codec> codecs) {
@@ -57,6 +61,25 @@ final class Workspace {
     objects[handle - 1] = object;
   }
 
+  /** Makes room for a value that is kept as bits, and returns its place in {@link #words}. */
+  int claimWords(int count) {
+    if (count > words.length - wordCount) {
+      words = Arrays.copyOf(words, 2 * wordCount + count);
+    }
+    objectBytes += 2L * Long.BYTES * count;
+    wordCount += count;
+    return wordCount - count;
+  }
+
+  long[] words() {
+    return words;
+  }
+
+  /** Whether the lists could not double again, however much memory there is. */
+  boolean isExhausted() {
+    return Math.max(objectCount, wordCount) >= MAX_PLACES;
+  }
+
   /** Notes that objects have grown, or shrunk. */
   void charge(long bytes) {
     objectBytes += bytes;
@@ -69,6 +92,7 @@ final class Workspace {
   void clearObjects() {
     Arrays.fill(objects, 0, objectCount, null);
     objectCount = 0;
+    wordCount = 0;
     objectBytes = 0;
   }
 }
