@@ -35,8 +35,10 @@ final class QuoteSurvey {
   }
 
   private final long[] table = new long[256];
+  private final byte separator;
 
   QuoteSurvey(byte separator, boolean quotes) {
+    this.separator = separator;
     for (int b = 0; b < table.length; b++) {
       if (b == separator || b == '\n' || b == '\r') {
         table[b] = entry(FIELD_START, FIELD_START, QUOTED, FIELD_START);
@@ -61,66 +63,61 @@ final class QuoteSurvey {
 
   /** Runs over so many bytes. A CRLF counts where its LF is. */
   Effect measure(InputStream in, long length, Pulse pulse) throws IOException {
-    byte[] bytes = new byte[(int) Math.min(length, BUFFER_BYTES) + Long.BYTES];
-    long transitions = Effect.NONE.transitions();
-    long lines = 0;
-    boolean endedInCr = false;
-    for (long left = length; left > 0; ) {
+    byte[] bytes = new byte[(int) Math.min(length, BUFFER_BYTES) + Words.BLOCK];
+    Effect effect = Effect.NONE;
+    int next = in.read();
+    for (long left = length; left > 0 && next >= 0; ) {
       pulse.beat();
-      int count = in.readNBytes(bytes, 0, (int) Math.min(left, BUFFER_BYTES));
-      if (count == 0) {
-        break;
-      }
-      bytes[count] = 0;
-      lines += lineBreaks(bytes, count) - (endedInCr && bytes[0] == '\n' ? 1 : 0);
-      endedInCr = bytes[count - 1] == '\r';
-      transitions = run(bytes, count, transitions);
+      bytes[0] = (byte) next;
+      int wanted = (int) Math.min(left, BUFFER_BYTES);
+      int read = in.readNBytes(bytes, 1, wanted);
+      int count = Math.min(read + 1, wanted);
+      next = read == wanted ? bytes[count] & 0xff : -1;
+      bytes[count] = (byte) next;
+      effect = run(bytes, count, effect);
       left -= count;
     }
-    return new Effect(transitions, endedInCr && in.read() == '\n' ? lines - 1 : lines);
+    return effect;
   }
 
-  private static int lineBreaks(byte[] bytes, int count) {
-    int breaks = 0;
-    int at = 0;
-    for (; at + Long.BYTES <= count; at += Long.BYTES) {
-      long word = Words.at(bytes, at);
-      long loneCrs = Words.matches(word, '\r') & ~Words.matches(Words.at(bytes, at + 1), '\n');
-      breaks += Long.bitCount(Words.matches(word, '\n') | loneCrs);
-    }
-    for (; at < count; at++) {
-      if (bytes[at] == '\n' || (bytes[at] == '\r' && bytes[at + 1] != '\n')) {
-        breaks++;
+  /** Visits only quotes and line breaks. The byte after the last must be there too. */
+  private Effect run(byte[] bytes, int count, Effect before) {
+    long fromStart = before.transitions();
+    long fromUnquoted = fromStart >>> UNQUOTED;
+    long fromQuoted = fromStart >>> QUOTED;
+    long fromAfter = fromStart >>> AFTER_QUOTE;
+    long lines = before.lines();
+    long quote = table['"'];
+    int done = 0;
+    for (int block = 0; block < count; block += Words.BLOCK) {
+      long marks = Words.marks(bytes, block, '"');
+      marks &= -1L >>> Math.max(0, block + Words.BLOCK - count);
+      for (; marks != 0; marks &= marks - 1) {
+        int at = block + Long.numberOfTrailingZeros(marks);
+        if (bytes[at] == '"') {
+          long text = entryOfText(bytes, done, at);
+          fromStart = quote >>> (text >>> fromStart);
+          fromUnquoted = quote >>> (text >>> fromUnquoted);
+          fromQuoted = quote >>> (text >>> fromQuoted);
+          fromAfter = quote >>> (text >>> fromAfter);
+          done = at + 1;
+        } else if (bytes[at] == '\n' || (bytes[at] == '\r' && bytes[at + 1] != '\n')) {
+          lines++;
+        }
       }
     }
-    return breaks;
+    long text = entryOfText(bytes, done, count);
+    return new Effect(
+        entry(text >>> fromStart, text >>> fromUnquoted, text >>> fromQuoted, text >>> fromAfter), lines);
   }
 
-  private long run(byte[] bytes, int count, long before) {
-    long fromStart = before;
-    long fromUnquoted = before >>> UNQUOTED;
-    long fromQuoted = before >>> QUOTED;
-    long fromAfter = before >>> AFTER_QUOTE;
-    for (int at = firstThatMatters(bytes, count); at < count; at++) {
-      long step = table[bytes[at] & 0xff];
-      fromStart = step >>> fromStart;
-      fromUnquoted = step >>> fromUnquoted;
-      fromQuoted = step >>> fromQuoted;
-      fromAfter = step >>> fromAfter;
+  /** Of bytes without a quote, the last that is not padding has the effect of them all. */
+  private long entryOfText(byte[] bytes, int start, int end) {
+    int last = end - 1;
+    while (last > start && bytes[last] == ' ' && separator != ' ') {
+      last--;
     }
-    return entry(fromStart, fromUnquoted, fromQuoted, fromAfter);
-  }
-
-  /** Of bytes without a quote, the last that is no space has the effect of all before it. */
-  private static int firstThatMatters(byte[] bytes, int count) {
-    int at = 0;
-    while (at + Long.BYTES <= count && Words.matches(Words.at(bytes, at), '"') == 0) {
-      at += Long.BYTES;
-    }
-    do {
-      at--;
-    } while (at > 0 && bytes[at] == ' ');
-    return Math.max(at, 0);
+    return start == end ? Effect.NONE.transitions() : table[bytes[last] & 0xff];
   }
 
   /** Moves a scanner past the next line break outside quotes, or else up to {@code end}. */

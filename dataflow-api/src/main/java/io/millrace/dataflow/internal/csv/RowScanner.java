@@ -1,5 +1,7 @@
 package io.millrace.dataflow.internal.csv;
 
+import static io.millrace.dataflow.internal.csv.Words.BLOCK;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -21,11 +23,6 @@ final class RowScanner {
     UNCLOSED_QUOTE,
     TOO_LONG
   }
-
-  private static final int BLOCK = Long.SIZE;
-
-  /** Multiplying by this gathers the high bits of a word's bytes in its top byte. */
-  private static final long GATHER = 0x0002040810204081L;
 
   private final InputStream in;
   private final boolean quotes;
@@ -188,7 +185,7 @@ final class RowScanner {
     while (true) {
       while (pending == 0) {
         block += BLOCK;
-        pending = marksOf(bytes, block);
+        pending = Words.marks(bytes, block, separator);
       }
       int at = block + Long.numberOfTrailingZeros(pending);
       pending &= pending - 1;
@@ -224,21 +221,6 @@ final class RowScanner {
         anyQuoted = true;
       }
     }
-  }
-
-  /** Marks every separator, quote and line break of a block, and now and then another byte. */
-  private long marksOf(byte[] bytes, int block) {
-    long separators = separator * Words.ONES;
-    long found = 0;
-    for (int i = 0; i < BLOCK; i += Long.BYTES) {
-      long word = Words.at(bytes, block + i);
-      long borrows =
-          ((word ^ separators) - Words.ONES)
-              | ((word ^ ('"' * Words.ONES)) - Words.ONES)
-              | (word - ('\r' + 1) * Words.ONES);
-      found = (found >>> 8) | (((borrows & ~word & Words.HIGH_BITS) * GATHER) & (0xffL << 56));
-    }
-    return found;
   }
 
   private boolean endsField(int index) {
