@@ -133,9 +133,9 @@ public class CsvReadingTest {
 
   @Test
   public void aRepeatedHeaderThatCouldBeDataIsABadRow() throws Exception {
-    assertThat(files.rejects(Csv.of(Names.class), "first,last\na,b\nfirst,last\n"))
+    assertThat(files.rejects(Csv.of(Names.class), "first,last\na,b\nfirst,last\n\ufefffirst,last"))
         .extracting(BadRow::place)
-        .containsExactly("line 3");
+        .containsExactly("line 3", "line 4");
   }
 
   @Test

@@ -80,20 +80,26 @@ final class PlainValues {
   private long unscaled(byte[] bytes, int start, int end) {
     int first = bytes[start] == '-' ? start + 1 : start;
     int length = end - first;
-if (length <= 0 || length > Long.BYTES) { return longUnscaled(bytes, first, end); }
-long word = padded(bytes, first, length);
-long found = Words.matches(word, decimalMark);
-if (found == 0) { scale = 0; return eightDigits(word); }
-// The digits before the mark move up into its place.
-int markBit = Long.numberOfTrailingZeros(found) & -Byte.SIZE;
-long before = word & ~(-1L << markBit);
-long after = word & (-0x100L << markBit);
-scale = Long.BYTES - 1 - markBit / Byte.SIZE;
-return length == 1 || scale == doubtfulScale ? -1 : eightDigits('0' | (before << 8) | after);
-}
+    if (length <= 0 || length > Long.BYTES) {
+      return longUnscaled(bytes, first, end);
+    }
+    long word = padded(bytes, first, length);
+    long found = Words.matches(word, decimalMark);
+    if (found == 0) {
+      scale = 0;
+      return eightDigits(word);
+    }
+    // The digits before the mark move up into its place.
+    int markBit = Long.numberOfTrailingZeros(found) & -Byte.SIZE;
+    long before = word & ~(-1L << markBit);
+    long after = word & (-0x100L << markBit);
+    scale = Long.BYTES - 1 - markBit / Byte.SIZE;
+    return length == 1 || scale == doubtfulScale ? -1 : eightDigits('0' | (before << 8) | after);
+  }
 
-private long longUnscaled(byte[] bytes, int first, int end) {
-int mark = first; long found;
+  private long longUnscaled(byte[] bytes, int first, int end) {
+    int mark = first;
+    long found;
     while ((found = Words.matches(Words.at(bytes, mark), decimalMark)) == 0
         && mark + Long.BYTES < end) {
       mark += Long.BYTES;
@@ -161,11 +167,11 @@ int mark = first; long found;
       return length > MAX_DIGITS ? -1 : manyDigits(bytes, start, end);
     }
     return length <= 0 ? -1 : eightDigits(padded(bytes, start, length));
-}
+  }
 
-/** One to eight bytes, after as many zeros as fill the word. */
-private static long padded(byte[] bytes, int start, int length) {
-int padding = (Long.BYTES - length) * Byte.SIZE;
+  /** One to eight bytes, after as many zeros as fill the word. */
+  private static long padded(byte[] bytes, int start, int length) {
+    int padding = (Long.BYTES - length) * Byte.SIZE;
     long zeros = ('0' * Words.ONES) & ~(-1L << padding);
     return (Words.at(bytes, start) << padding) | zeros;
   }

@@ -108,7 +108,8 @@ final class QuoteSurvey {
     }
     long text = entryOfText(bytes, done, count);
     return new Effect(
-        entry(text >>> fromStart, text >>> fromUnquoted, text >>> fromQuoted, text >>> fromAfter), lines);
+        entry(text >>> fromStart, text >>> fromUnquoted, text >>> fromQuoted, text >>> fromAfter),
+        lines);
   }
 
   /** Of bytes without a quote, the last that is not padding has the effect of them all. */

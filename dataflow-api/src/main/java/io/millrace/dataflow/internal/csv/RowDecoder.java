@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes records of the rows of one file. */
 final class RowDecoder<T> implements FieldSource {
+  private static final byte[] BYTE_ORDER_MARK = {(byte) 0xef, (byte) 0xbb, (byte) 0xbf};
+
   private final Class<T> type;
   private final RecordShape<T> shape;
   private final RowScanner row;
@@ -112,8 +114,13 @@ final class RowDecoder<T> implements FieldSource {
 
   private boolean repeatsHeader() {
     byte[] header = layout.header();
-    return row.rowEnd() - row.start(0) == header.length
-        && Arrays.equals(row.bytes(), row.start(0), row.rowEnd(), header, 0, header.length);
+    int start = row.start(0);
+    if (row.bytes()[start] == BYTE_ORDER_MARK[0]
+        && Arrays.equals(row.bytes(), start, start + 3, BYTE_ORDER_MARK, 0, 3)) {
+      start += 3;
+    }
+    return row.rowEnd() - start == header.length
+        && Arrays.equals(row.bytes(), start, row.rowEnd(), header, 0, header.length);
   }
 
   /** An empty row, from a program that quotes everything. */
