@@ -97,6 +97,13 @@
                     <include>shaded/parquet/**</include>
                   </includes>
                 </filter>
+                <!-- Repeats parquet-column's, for a filter that we do not use. -->
+                <filter>
+                  <artifact>org.apache.parquet:parquet-hadoop</artifact>
+                  <excludes>
+                    <exclude>shaded/**</exclude>
+                  </excludes>
+                </filter>
                 <filter>
                   <artifact>io.airlift:aircompressor</artifact>
                   <includes>
