@@ -1,6 +1,9 @@
 package io.millrace.cli;
 
 import com.google.common.base.Throwables;
+import io.millrace.cluster.rpc.RefusedException;
+import io.millrace.cluster.rpc.UnreachableException;
+import io.millrace.cluster.wire.Secret;
 import io.millrace.core.settings.Settings;
 import io.millrace.dataflow.DataflowException;
 import java.io.FileNotFoundException;
@@ -68,6 +71,9 @@ final class FailureReport {
             || cause instanceof org.apache.hadoop.mapred.InvalidInputException
             || cause instanceof FileAlreadyExistsException
             || cause instanceof InvalidJobConfException
+            || cause instanceof RefusedException
+            || cause instanceof UnreachableException
+            || thrownIn(cause, Secret.class.getName())
             || cause instanceof UnsupportedFileSystemException
             || isUnknownFramework(cause)
             || (cause instanceof FileNotFoundException && thrownByFramework(cause))

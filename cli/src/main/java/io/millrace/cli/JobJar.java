@@ -1,5 +1,6 @@
 package io.millrace.cli;
 
+import io.millrace.cluster.scratch.ScratchDirectory;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -12,7 +13,6 @@ import java.util.jar.Attributes;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 import java.util.jar.Manifest;
-import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.util.ShutdownHookManager;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +27,7 @@ final class JobJar {
   private final Path path;
   private final JarFile jar;
   private final @Nullable Manifest manifest;
+  private final ScratchDirectory scratch = new ScratchDirectory(ScratchDirectory.temporary());
   private @Nullable Path directory;
 
   private JobJar(Path path) throws IOException {
@@ -123,21 +124,16 @@ final class JobJar {
 
   private synchronized Path directory() throws IOException {
     if (directory == null) {
-      Path parent = Path.of(System.getProperty("java.io.tmpdir")).toAbsolutePath().normalize();
-      if (!Files.isDirectory(parent)) {
-        Files.createDirectories(parent);
-      }
+
       ShutdownHookManager.get().addShutdownHook(this::deleteUnpacked, CLEANUP_PRIORITY);
-      directory = Files.createTempDirectory(parent, "millrace-unjar");
+      directory = Files.createDirectories(scratch.get().resolve("unjar"));
     }
     return directory;
   }
 
   private synchronized void deleteUnpacked() {
-    if (directory != null) {
-      FileUtil.fullyDelete(directory.toFile());
-      directory = null;
-    }
+    scratch.delete();
+    directory = null;
   }
 
   @Override

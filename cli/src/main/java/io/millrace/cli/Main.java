@@ -6,7 +6,15 @@ import org.apache.hadoop.util.VersionInfo;
 /** Runs the command that the first argument names. */
 public final class Main {
   private static final List<Command> COMMANDS =
-      List.of(new JarCommand(), new CompareCommand(), new ExampleCommand(), new ClassPathCommand());
+      List.of(
+          new JarCommand(),
+          new CompareCommand(),
+          new ExampleCommand(),
+          new ClassPathCommand(),
+          new LocalClusterCommand(),
+          new JobCommand(),
+          new JobTrackerCommand(),
+          new TaskTrackerCommand());
 
   private static final String HELP =
       """
@@ -76,7 +84,7 @@ public final class Main {
   }
 
   private static String helpLine(String synopsis, String summary) {
-    return String.format("  %-30s %s\n", synopsis, summary);
+    return String.format("  %-31s %s\n", synopsis, summary);
   }
 
   private static String version() {

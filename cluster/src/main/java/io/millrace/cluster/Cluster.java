@@ -1,6 +1,8 @@
 package io.millrace.cluster;
 
+import io.millrace.cluster.remote.RemoteCluster;
 import io.millrace.core.graph.JobSpec;
+import io.millrace.core.settings.Settings;
 import io.millrace.core.tracker.JobStatus;
 import io.millrace.core.tracker.JobTracker;
 import java.io.IOException;
@@ -17,7 +19,12 @@ public interface Cluster {
    * @throws IllegalArgumentException naming the key, if its value is invalid
    */
   static Cluster of(Configuration conf) {
-    return EmbeddedCluster.get();
+    return isEmbedded(conf) ? EmbeddedCluster.get() : RemoteCluster.of(conf);
+  }
+
+  /** Whether jobs run in this process, so that tasks see its classes and its disk. */
+  static boolean isEmbedded(Configuration conf) {
+    return Settings.JOBTRACKER.get(conf).equals(Settings.EMBEDDED);
   }
 
   /** For all that concerns a job once it has been submitted here. */

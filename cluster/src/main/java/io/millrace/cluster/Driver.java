@@ -53,6 +53,19 @@ public final class Driver {
     return List.copyOf(entries);
   }
 
+  /** The entries from which this JVM loads Millrace and Hadoop, and perhaps the driver too. */
+  public static List<String> jvmClassPath() {
+    List<String> entries = new ArrayList<>();
+    if (Driver.class.getClassLoader() instanceof URLClassLoader loader) {
+      entries.addAll(localPaths(loader.getURLs()));
+    }
+    for (String entry :
+        StringUtils.split(System.getProperty("java.class.path", ""), File.pathSeparatorChar)) {
+      entries.add(absolute(entry));
+    }
+    return entries;
+  }
+
   public static String absolute(String path) {
     return Path.of(path).toAbsolutePath().normalize().toString();
   }

@@ -1,6 +1,8 @@
 package io.millrace.cluster;
 
 import io.millrace.cluster.process.JobProcesses;
+import io.millrace.cluster.scratch.ExchangeNote;
+import io.millrace.cluster.scratch.ScratchSpace;
 import io.millrace.core.graph.Isolation;
 import io.millrace.core.graph.JobSpec;
 import io.millrace.core.settings.Settings;
@@ -10,7 +12,6 @@ import io.millrace.jobtracker.JobTrackerService;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -34,13 +35,12 @@ public final class EmbeddedCluster implements Cluster {
   private static @Nullable EmbeddedCluster instance;
 
   private final JobTrackerService jobTracker = new JobTrackerService();
-  private final Map<Path, ScratchDirectory> scratchByParent = new HashMap<>();
+  private final ScratchSpace scratchSpace = new ScratchSpace();
   private final Map<String, ClassLoader> liveJobs = new ConcurrentHashMap<>();
   private final Map<String, List<String>> lockedByJob = new ConcurrentHashMap<>();
   private @Nullable OutputLocks outputLocks;
   private @Nullable EmbeddedWorker worker;
   private int workersStarted;
-  private boolean stopping;
 
   private EmbeddedCluster() {}
 
@@ -80,13 +80,8 @@ public final class EmbeddedCluster implements Cluster {
   }
 
   @Override
-  public synchronized Path scratch(Configuration conf) throws IOException {
-    if (stopping) {
-      throw new IOException("No job can start, because the process is exiting");
-    }
-    return scratchByParent
-        .computeIfAbsent(ScratchDirectory.parent(conf), ScratchDirectory::new)
-        .get();
+  public Path scratch(Configuration conf) throws IOException {
+    return scratchSpace.get(conf);
   }
 
   /**
@@ -118,11 +113,14 @@ public final class EmbeddedCluster implements Cluster {
     OutputLocks locks = outputLocks(conf);
     locks.lockAll(job.outputs());
     JobStatus status;
+    ExchangeNote note = new ExchangeNote(job);
     try {
+      note.writeIn(scratch(conf));
       liveJobs.put(job.id(), conf.getClassLoader());
       status = jobTracker.submit(job);
     } catch (IOException | RuntimeException e) {
       liveJobs.remove(job.id());
+      note.delete();
       locks.unlockAll(job.outputs());
       throw e;
     }
@@ -131,6 +129,7 @@ public final class EmbeddedCluster implements Cluster {
         job.id(),
         () -> {
           liveJobs.remove(job.id());
+          note.delete();
           locks.unlockAll(Objects.requireNonNull(lockedByJob.remove(job.id())));
         });
     return status;
@@ -186,10 +185,8 @@ public final class EmbeddedCluster implements Cluster {
   }
 
   private void stop() {
-    List<ScratchDirectory> directories;
     synchronized (this) {
-      stopping = true;
-      directories = List.copyOf(scratchByParent.values());
+      scratchSpace.close();
     }
     try {
       List<String> jobs = List.copyOf(liveJobs.keySet());
@@ -202,7 +199,7 @@ public final class EmbeddedCluster implements Cluster {
     } catch (IOException | InterruptedException e) {
       LOG.warn("Cannot wait for jobs to abort: {}", e.toString());
     } finally {
-      directories.forEach(ScratchDirectory::delete);
+      scratchSpace.delete();
     }
   }
 }

@@ -1,5 +1,6 @@
 package io.millrace.cluster;
 
+import io.millrace.cluster.scratch.ScratchDirectory;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.channels.FileChannel;

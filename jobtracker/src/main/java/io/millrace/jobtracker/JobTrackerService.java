@@ -65,6 +65,11 @@ public final class JobTrackerService implements JobTracker, AutoCloseable {
         });
   }
 
+  /** From now on a task takes any free slot. The counts of local attempts show the effect. */
+  public void ignoreLocality() {
+    loop.post(scheduler::ignoreLocality);
+  }
+
   /** Never blocks. Reports of a lost worker are ignored. */
   public void report(String workerId, Report report) {
     loop.post(() -> scheduler.report(workerId, report));

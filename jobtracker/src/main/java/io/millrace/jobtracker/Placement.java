@@ -1,5 +1,7 @@
 package io.millrace.jobtracker;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +33,9 @@ final class Placement {
 
   /** Needs a pending task and a free slot. Returns null to wait, having asked to be woken. */
   @Nullable Choice choose(PendingTasks pending, long now) {
+    if (!pool.placesNearInput) {
+      return new Choice(requireNonNull(pending.first()), pool.freeWorkers().iterator().next());
+    }
     Choice choice = onHost(pending);
     if (choice != null) {
       // While other slots idle, a stream of short local tasks must not prolong their wait.

@@ -191,6 +191,10 @@ final class Scheduler {
     }
   }
 
+  void ignoreLocality() {
+    sharedPool.placesNearInput = false;
+  }
+
   void wake() {
     FairShare.fillSlots(sharedPool);
     for (WorkerPool pool : dedicatedPools.values()) {

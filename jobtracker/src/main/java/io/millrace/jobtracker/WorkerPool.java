@@ -11,6 +11,9 @@ final class WorkerPool {
   /** Attempts that were told to stop, whose slots will soon be free. */
   final Set<Attempt> stopping = new HashSet<>();
 
+  /** False to measure what placement gains: tasks then take any free slot. */
+  boolean placesNearInput = true;
+
   // Both sets put what was used last at the end, so that work goes round.
   private final Set<LiveWorker> free = new LinkedHashSet<>();
   private final Set<Job> jobs = new LinkedHashSet<>();

@@ -8,6 +8,7 @@ import io.millrace.core.task.Pulse;
 import io.millrace.core.task.TaskObserver;
 import io.millrace.core.task.TaskProgram;
 import io.millrace.core.tracker.AttemptId;
+import io.millrace.core.tracker.Counter;
 import io.millrace.core.tracker.Report;
 import io.millrace.tasktracker.exchange.InputLostException;
 import io.millrace.tasktracker.isolation.SlotLoader;
@@ -15,6 +16,8 @@ import io.millrace.tasktracker.isolation.StreamingCommands;
 import io.millrace.tasktracker.isolation.TaskExit;
 import java.io.IOException;
 import java.security.PrivilegedAction;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.BiConsumer;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.security.UserGroupInformation;
@@ -28,6 +31,7 @@ final class Attempt {
 
   private final AttemptContext context;
   private final OpenJob job;
+  private final Site site;
   private final WorkingDirectory workingDirectory;
   private final StreamingCommands commands;
   private final Thread thread;
@@ -39,9 +43,11 @@ final class Attempt {
       OpenJob job,
       SlotLoader slotLoader,
       Cores cores,
+      Site site,
       BiConsumer<Report.Ended, SlotLoader> onEnd) {
     this.context = context;
     this.job = job;
+    this.site = site;
     this.slotLoader = slotLoader;
     workingDirectory = new WorkingDirectory(job, context.directory());
     commands = new StreamingCommands(workingDirectory);
@@ -103,7 +109,7 @@ final class Attempt {
     if (failure == null) {
       return pulse.isStopped()
           ? new Report.Killed(id)
-          : new Report.Succeeded(id, observer.status(), observer.counters(), context.result());
+          : new Report.Succeeded(id, observer.status(), counters(), context.result());
     }
     if (failure instanceof InputLostException lost) {
       return new Report.InputLost(id, lost.producer(), String.valueOf(lost.getMessage()));
@@ -111,6 +117,12 @@ final class Attempt {
     String diagnostics =
         Diagnostics.describe(observer.whereabouts(), failure, commands.postMortem());
     return new Report.Failed(id, diagnostics, thrown instanceof FatalTaskException);
+  }
+
+  private List<Counter> counters() {
+    List<Counter> counters = new ArrayList<>(context.observer().counters());
+    counters.addAll(site.counters(context));
+    return counters;
   }
 
   private Report.Ended run() {
@@ -139,6 +151,7 @@ final class Attempt {
     Environment environment = job.spec().environment();
     boolean ownLoader = job.usesSlotLoaders();
     try {
+      site.prepare(context.attempt());
       LocalResources resources = job.resources();
       if (job.ownProcess() != null) {
         workingDirectory.get();

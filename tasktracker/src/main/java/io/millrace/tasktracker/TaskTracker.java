@@ -44,6 +44,7 @@ public final class TaskTracker implements AutoCloseable {
   private final Map<String, OpenJob> jobs = new HashMap<>();
   private final Map<AttemptId, Watch> running = new HashMap<>();
   private final Deque<SlotLoader> idleLoaders = new ArrayDeque<>();
+  private volatile Site site = Site.NONE;
 
   /**
    * Starts a tasktracker, which runs as many attempts at once as it is told to.
@@ -58,6 +59,13 @@ public final class TaskTracker implements AutoCloseable {
       Function<String, ClassLoader> driverLoaders,
       Consumer<Report> reports) {
     this(budget, scratch, driverLoaders, reports, RemotePages.NONE, null);
+  }
+
+  /** Starts the tasktracker of a daemon, whose jobs bring all their classes with them. */
+  public TaskTracker(
+      MemoryBudget budget, Path scratch, Consumer<Report> reports, RemotePages peers, Site site) {
+    this(budget, scratch, job -> TaskTracker.class.getClassLoader(), reports, peers, null);
+    this.site = site;
   }
 
   /**
@@ -129,6 +137,13 @@ public final class TaskTracker implements AutoCloseable {
     return job.exchange().serve(request);
   }
 
+  /** Stops all attempts, those that commit too, since others may have been given their tasks. */
+  public synchronized void stopAttempts() {
+    for (Watch watch : running.values()) {
+      watch.attempt().stop(null);
+    }
+  }
+
   /** Kills what still runs, without waiting for it. */
   @Override
   public synchronized void close() {
@@ -159,7 +174,7 @@ public final class TaskTracker implements AutoCloseable {
     Runnable requestCommit = () -> reports.accept(new Report.CommitRequested(id));
     AttemptContext context = new AttemptContext(launch, job, budget, cores, requestCommit);
     SlotLoader loader = idleLoaders.isEmpty() ? new SlotLoader() : idleLoaders.pop();
-    Attempt attempt = new Attempt(context, job, loader, cores, this::ended);
+    Attempt attempt = new Attempt(context, job, loader, cores, site, this::ended);
     running.put(id, new Watch(attempt));
     attempt.start();
   }

@@ -3,6 +3,7 @@ package io.millrace.cli.compare;
 import io.millrace.cli.compare.records.Findings;
 import io.millrace.cli.compare.records.Printable;
 import io.millrace.cli.compare.records.Verdict;
+import io.millrace.cluster.worker.NetworkMeter;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -27,6 +28,7 @@ final class CounterComparison {
           FileSystemCounter.class.getName(),
           FileInputFormatCounter.class.getName(),
           FileOutputFormatCounter.class.getName(),
+          NetworkMeter.GROUP,
           "Shuffle Errors");
   private static final List<TaskCounter> RECORD_COUNTERS =
       List.of(

@@ -5,93 +5,102 @@ import io.millrace.cluster.control.ControlProtocol.Join;
 import io.millrace.cluster.control.ControlProtocol.Reply;
 import io.millrace.cluster.control.ControlProtocol.Request;
 import io.millrace.cluster.control.ControlProtocol.Tell;
-import io.millrace.cluster.wire.Secret;
+import io.millrace.cluster.rpc.RpcServer;
+import io.millrace.cluster.wire.Codec;
 import io.millrace.core.tracker.Command;
 import io.millrace.core.tracker.Report;
 import io.millrace.core.tracker.Worker;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import java.util.ArrayList;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
-import org.apache.hadoop.io.BytesWritable;
-import org.apache.hadoop.io.Writable;
-import org.apache.hadoop.ipc.RPC;
-import org.apache.hadoop.ipc.Server;
-import org.jspecify.annotations.Nullable;
 
-/** The jobtracker's end of the control connections. A waiting call takes no thread. */
-public final class ControlServer implements AutoCloseable {
-  /** Decides what becomes of a tasktracker that has shown the secret. */
+/** The jobtracker's end of the control connections. */
+public final class ControlServer implements RpcServer.Service {
+  private static final long LONGEST_TICK_MILLIS = 250;
+  private static final int FEWEST_TICKS_TO_TIMEOUT = 20;
+  private static final int TICKS_TO_HEARTBEAT = 2;
+  private static final int TICKS_TO_DOUBT = 4;
+
+  /** Is told who comes and goes. None of its methods may block. */
   public interface Admission {
-    /**
-     * Returns where the worker's reports go. Neither consumer blocks.
-     *
-     * @throws IOException to turn it away
-     */
-    Consumer<Report> admit(Worker worker, Consumer<Command> commands) throws IOException;
-  }
+    /** Returns where the worker's reports go. Neither consumer blocks. */
+    Consumer<Report> admit(Applicant applicant, Consumer<Command> commands);
 
-  private record Member(Mailbox mailbox, Consumer<Report> reports) {}
+    /** The worker has missed a heartbeat. Repeated while it stays silent. */
+    default void overdue(Worker worker) {}
+
+    /** The worker will be refused from now on. */
+    default void dropped(Worker worker, String reason) {}
+  }
 
   private final Admission admission;
+  private final Duration timeout;
   private final Map<String, Member> members = new ConcurrentHashMap<>();
-  private final Server server;
 
-  /** Listens on a free loopback port. Hadoop's threads are daemons only if the caller's is. */
-  public ControlServer(Secret secret, Admission admission) throws IOException {
+  /** With a timeout of zero, tasktrackers need no heartbeat and {@link #tick} is not called. */
+  public ControlServer(Admission admission, Duration timeout) {
     this.admission = admission;
-    server =
-        new Server(
-            InetAddress.getLoopbackAddress().getHostAddress(),
-            /* port= */ 0,
-            BytesWritable.class,
-            /* handlerCount= */ 1,
-            /* numReaders= */ 1,
-            /* queueSizePerHandler= */ 10_000,
-            ControlProtocol.configuration(),
-            "millrace control",
-            new ControlToken.Passwords(secret),
-            null) {
-          @Override
-          public Writable call(RPC.RpcKind kind, String protocol, Writable request, long received)
-              throws IOException {
-            return answer(ControlProtocol.REQUESTS.decode(((BytesWritable) request).copyBytes()));
-          }
-        };
-    server.start();
+    this.timeout = timeout;
   }
 
-  public InetSocketAddress address() {
-    return server.getListenerAddress();
+  /** The pause between two ticks. */
+  public long tickMillis() {
+    return Math.max(1, Math.min(LONGEST_TICK_MILLIS, timeout.toMillis() / FEWEST_TICKS_TO_TIMEOUT));
   }
 
-  /** Drops what is kept for a worker that is gone. */
-  public void forget(String worker) {
-    members.remove(worker);
+  /** Time is counted in these, so that a jobtracker that was paused does not blame its workers. */
+  public void tick() {
+    for (Member member : members.values()) {
+      int silent = member.tick();
+      if (silent * tickMillis() > timeout.toMillis() + tickMillis()) {
+        drop(member.worker.id(), "it was silent for " + timeout.toMillis() / 1000.0 + " s");
+      } else if (silent % TICKS_TO_DOUBT == 0) {
+        admission.overdue(member.worker);
+      } else if (silent == TICKS_TO_HEARTBEAT) {
+        member.answer();
+      }
+    }
+  }
+
+  /** Gives a worker up, if it is still a member. */
+  public synchronized void drop(String worker, String reason) {
+    Member member = members.remove(worker);
+    if (member != null) {
+      admission.dropped(member.worker, reason);
+      member.answer();
+    }
   }
 
   @Override
-  public void close() {
-    server.stop();
+  public CompletableFuture<byte[]> answer(byte[] bytes) throws IOException {
+    Request request = ControlProtocol.REQUESTS.decode(bytes);
+    if (request instanceof AwaitCommands await) {
+      return member(await.worker()).commandsAfter(await.received()).thenApply(this::reply);
+    } else if (request instanceof Tell tell) {
+      member(tell.worker()).take(tell.sentBefore(), tell.reports());
+    } else {
+      join((Join) request);
+    }
+    return CompletableFuture.completedFuture(reply(List.of()));
   }
 
-  private Writable answer(Request request) throws IOException {
-    if (request instanceof Join join) {
-      if (members.containsKey(join.worker().id())) {
-        throw new IOException("A tasktracker with the id " + join.worker().id() + " has joined");
-      }
-      Mailbox mailbox = new Mailbox();
-      members.put(join.worker().id(), new Member(mailbox, admission.admit(join.worker(), mailbox)));
-    } else if (request instanceof Tell tell) {
-      tell.reports().forEach(member(tell.worker()).reports);
-    } else {
-      return member(((AwaitCommands) request).worker()).mailbox.collect();
+  private synchronized void join(Join join) throws IOException {
+    Codec.checkVersion(join.replyVersion(), ControlProtocol.REPLIES.version());
+    Applicant applicant = join.applicant();
+    String id = applicant.worker().id();
+    if (members.containsKey(id)) {
+      throw new IOException("A tasktracker with the id " + id + " has joined");
     }
-    return reply(List.of());
+    if (applicant.formerId() != null) {
+      drop(applicant.formerId(), "it gave up its work and joined again as " + id);
+    }
+    Member member = new Member(applicant.worker());
+    member.reportTo(admission.admit(applicant, member::send));
+    members.put(id, member);
   }
 
   private Member member(String worker) throws IOException {
@@ -102,36 +111,7 @@ public final class ControlServer implements AutoCloseable {
     return member;
   }
 
-  private static Writable reply(List<Command> commands) {
-    return new BytesWritable(ControlProtocol.REPLIES.encode(new Reply(commands)));
-  }
-
-  private static final class Mailbox implements Consumer<Command> {
-    private final List<Command> unsent = new ArrayList<>();
-    private Server.@Nullable Call waiting;
-
-    @Override
-    public synchronized void accept(Command command) {
-      unsent.add(command);
-      if (waiting != null) {
-        waiting.setDeferredResponse(takeAll());
-        waiting = null;
-      }
-    }
-
-    /** Hadoop ignores the result for a call that has been deferred. */
-    synchronized Writable collect() {
-      if (unsent.isEmpty()) {
-        waiting = Server.getCurCall().get();
-        waiting.deferResponse();
-      }
-      return takeAll();
-    }
-
-    private Writable takeAll() {
-      Writable reply = reply(unsent);
-      unsent.clear();
-      return reply;
-    }
+  private byte[] reply(List<Command> commands) {
+    return ControlProtocol.REPLIES.encode(new Reply(commands, timeout.toMillis()));
   }
 }

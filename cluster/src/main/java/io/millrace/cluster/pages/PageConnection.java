@@ -1,5 +1,6 @@
 package io.millrace.cluster.pages;
 
+import com.google.common.io.CountingInputStream;
 import io.millrace.cluster.wire.Codec;
 import io.millrace.cluster.wire.Secret;
 import io.millrace.core.page.PageFrames;
@@ -25,15 +26,25 @@ final class PageConnection implements Closeable {
 
   static final int SILENCE_MILLIS = 60_000;
 
+  private static final int BUFFER_SIZE = 16 << 10;
   private static final int NONCE_SIZE = 16;
-  private static final String CLIENT = "page client 1";
-  private static final String SERVER = "page server 1";
+  private static final String CLIENT = "page client 2";
+  private static final String SERVER = "page server 2";
   private static final SecureRandom NONCES = new SecureRandom();
   private static final Codec<PageRequest> REQUESTS = new Codec<>(PageRequest.class);
 
   final DataInputStream in;
   final DataOutputStream out;
-  final PageFrames frames = new PageFrames(false);
+
+  /** Replaced once the two sides know each other's hosts. */
+  PageFrames frames = new PageFrames(false);
+
+  boolean leavesHost;
+
+  /** When it last became idle, by {@link System#nanoTime}. */
+  long idleSince;
+
+  private final CountingInputStream received;
   private final Socket socket;
 
   PageConnection(Socket socket) throws IOException {
@@ -41,22 +52,37 @@ final class PageConnection implements Closeable {
     socket.setTcpNoDelay(true);
     socket.setKeepAlive(true);
     socket.setSoTimeout(SILENCE_MILLIS);
-    in = new DataInputStream(new BufferedInputStream(socket.getInputStream()));
-    out = new DataOutputStream(new BufferedOutputStream(socket.getOutputStream()));
+    received =
+        new CountingInputStream(new BufferedInputStream(socket.getInputStream(), BUFFER_SIZE));
+    in = new DataInputStream(received);
+    out = new DataOutputStream(new BufferedOutputStream(socket.getOutputStream(), BUFFER_SIZE));
   }
 
-  void authenticateAsClient(Secret secret) throws IOException {
+  void authenticateAsClient(Secret secret, String host) throws IOException {
     byte[] nonces = exchangeNonces(NONCE_SIZE);
     prove(secret.sign(CLIENT, nonces));
     expect(secret.sign(SERVER, nonces));
+    exchangeHosts(host);
   }
 
   /** Signs nothing for a caller that has not proved itself. */
-  void authenticateAsServer(Secret secret) throws IOException {
+  void authenticateAsServer(Secret secret, String host) throws IOException {
     byte[] nonces = exchangeNonces(0);
     expect(secret.sign(CLIENT, nonces));
     prove(secret.sign(SERVER, nonces));
+    exchangeHosts(host);
     socket.setSoTimeout(0);
+  }
+
+  long bytesReceived() {
+    return received.getCount();
+  }
+
+  private void exchangeHosts(String own) throws IOException {
+    out.writeUTF(own);
+    out.flush();
+    leavesHost = !in.readUTF().equals(own);
+    frames = new PageFrames(leavesHost);
   }
 
   void writeRequest(PageRequest request) throws IOException {

@@ -1,5 +1,7 @@
 package io.millrace.cluster.pages;
 
+import com.google.common.net.HostAndPort;
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.millrace.cluster.wire.Daemons;
 import io.millrace.cluster.wire.Secret;
 import io.millrace.core.page.Page;
@@ -13,11 +15,12 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.io.IOUtils;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Serves a tasktracker's pages on a free loopback port, with a thread for each connection. */
+/** Serves a tasktracker's pages on a free port, with a thread for each connection. */
 public final class PageServer implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(PageServer.class);
   private static final int BACKLOG = 1024;
@@ -28,20 +31,35 @@ public final class PageServer implements AutoCloseable {
   }
 
   private final Secret secret;
+  private final String host;
   private final Source source;
   private final ServerSocket listener;
   private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
 
+  /** Listens on loopback, for the processes of one machine. */
   public PageServer(Secret secret, Source source) throws IOException {
+    this(secret, InetAddress.getLoopbackAddress(), PageClient.ONE_MACHINE, source);
+  }
+
+  public PageServer(Secret secret, InetAddress local, String host, Source source)
+      throws IOException {
+    this.host = host;
     this.secret = secret;
     this.source = source;
-    listener = new ServerSocket(0, BACKLOG, InetAddress.getLoopbackAddress());
+    listener = new ServerSocket(0, BACKLOG, local);
     Daemons.start("page listener", this::accept);
   }
 
   /** As {@code HOST:PORT}. */
   public String address() {
-    return listener.getInetAddress().getHostAddress() + ":" + listener.getLocalPort();
+    return addressSeenFrom(InetAddress.getLoopbackAddress());
+  }
+
+  /** The same, with the given interface standing in if it listens on all. */
+  public String addressSeenFrom(InetAddress outward) {
+    InetAddress local = listener.getInetAddress();
+    String numeric = (local.isAnyLocalAddress() ? outward : local).getHostAddress();
+    return HostAndPort.fromParts(numeric, listener.getLocalPort()).toString();
   }
 
   @Override
@@ -51,21 +69,25 @@ public final class PageServer implements AutoCloseable {
   }
 
   private void accept() {
-    try (listener) {
-      while (true) {
+    while (!listener.isClosed()) {
+      try {
         Socket socket = listener.accept();
         sockets.add(socket);
         Daemons.start("page sender", () -> attend(socket));
+      } catch (IOException | OutOfMemoryError e) {
+        if (!listener.isClosed()) {
+          // A lack of descriptors or threads passes.
+          LOG.warn("Cannot take a connection at {}: {}", address(), e.toString());
+          Uninterruptibles.sleepUninterruptibly(1, TimeUnit.SECONDS);
+        }
       }
-    } catch (IOException e) {
-      LOG.debug("No more pages are served at {}: {}", address(), e.toString());
     }
   }
 
   private void attend(Socket socket) {
     try (socket) {
       PageConnection connection = new PageConnection(socket);
-      connection.authenticateAsServer(secret);
+      connection.authenticateAsServer(secret, host);
       while (!listener.isClosed()) {
         answer(connection, connection.readRequest());
       }
@@ -82,10 +104,12 @@ public final class PageServer implements AutoCloseable {
     try {
       ServedPages pages = source.serve(request);
       out.write(PageConnection.OPENED);
-      out.flush();
-      int count = pages.sendTo(outlet(connection));
-      out.write(PageConnection.END);
-      out.writeInt(count);
+      Outlet outlet = new Outlet(connection);
+      outlet.end(pages.sendTo(outlet));
+      if (request.partitionsAhead() > 0) {
+        pages.sendAhead(outlet);
+        outlet.end(outlet.partitionsAhead);
+      }
     } catch (IOException e) {
       // If it is the connection that failed, so does this.
       out.write(PageConnection.FAILED);
@@ -94,20 +118,42 @@ public final class PageServer implements AutoCloseable {
     out.flush();
   }
 
-  private static PageOutlet outlet(PageConnection connection) {
-    return new PageOutlet() {
-      @Override
-      public void send(PageOrigin origin, Page page) throws IOException {
-        connection.out.write(PageConnection.PAGE);
-        connection.frames.write(connection.out, origin, page);
-        connection.out.flush();
-      }
+  /** Holds small pages back, so that a whole answer often takes one write. */
+  private static final class Outlet implements PageOutlet {
+    private final PageConnection connection;
+    int partitionsAhead;
 
-      @Override
-      public void stillWaiting() throws IOException {
-        connection.out.write(PageConnection.WAITING);
-        connection.out.flush();
-      }
-    };
+    Outlet(PageConnection connection) {
+      this.connection = connection;
+    }
+
+    @Override
+    public void send(PageOrigin origin, Page page) throws IOException {
+      connection.out.write(PageConnection.PAGE);
+      connection.frames.write(connection.out, origin, page);
+    }
+
+    @Override
+    public void stillWaiting() throws IOException {
+      connection.out.write(PageConnection.WAITING);
+      flush();
+    }
+
+    @Override
+    public void flush() throws IOException {
+      connection.out.flush();
+    }
+
+    @Override
+    public void nextPartition(int pages) throws IOException {
+      partitionsAhead++;
+      connection.out.write(PageConnection.OPENED);
+      connection.out.writeInt(pages);
+    }
+
+    void end(int count) throws IOException {
+      connection.out.write(PageConnection.END);
+      connection.out.writeInt(count);
+    }
   }
 }

@@ -1,6 +1,10 @@
 package io.millrace.cluster.process;
 
+import io.millrace.cluster.control.Applicant;
 import io.millrace.cluster.control.ControlServer;
+import io.millrace.cluster.rpc.Audience;
+import io.millrace.cluster.rpc.RpcServer;
+import io.millrace.cluster.scratch.ScratchDirectory;
 import io.millrace.cluster.wire.Daemons;
 import io.millrace.cluster.wire.Secret;
 import io.millrace.core.graph.JobSpec;
@@ -10,9 +14,11 @@ import io.millrace.core.tracker.Report;
 import io.millrace.core.tracker.Worker;
 import io.millrace.jobtracker.JobTrackerService;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -29,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The worker processes of one job, with a secret and a control port of their own. It stands between
- * them and the jobtracker, and handles every event on one thread.
+ * them and their overseer, and handles every event on one thread.
  */
 public final class JobProcesses {
   private static final int SECONDS_TO_START = 120;
@@ -42,7 +48,7 @@ public final class JobProcesses {
     void handle() throws IOException;
   }
 
-  private final JobTrackerService jobTracker;
+  private final Overseer overseer;
   private final Path directory;
   private final Secret secret;
   private final ProcessPlan plan;
@@ -54,14 +60,15 @@ public final class JobProcesses {
   private final List<ProcessSlot> slots = new ArrayList<>();
   private final List<WorkerProcess> spares = new ArrayList<>();
   private final Deque<AttemptId> withoutProcess;
-  private @Nullable ControlServer server;
+  private final ControlServer control = new ControlServer(this::admit, Duration.ZERO);
+  private Runnable closesAtEnd = () -> {};
+  private @Nullable RpcServer server;
   private int started;
   private boolean closing;
 
-  private JobProcesses(
-      JobTrackerService jobTracker, JobSpec job, Configuration conf, Path directory)
+  private JobProcesses(Overseer overseer, JobSpec job, Configuration conf, Path directory)
       throws IOException {
-    this.jobTracker = jobTracker;
+    this.overseer = overseer;
     this.directory = directory;
     secret = Secret.create(directory);
     plan = new ProcessPlan(job, conf, directory);
@@ -73,11 +80,16 @@ public final class JobProcesses {
   public static JobProcesses prepare(
       JobTrackerService jobTracker, JobSpec job, Configuration conf, Path scratch)
       throws IOException {
-    var ownerOnly =
-        PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"));
-    Path directory = Files.createDirectory(scratch.resolve(job.id()), ownerOnly);
+    JobProcesses processes = prepare(Overseer.of(jobTracker, job.id()), job, conf, scratch);
+    processes.closesAtEnd = () -> jobTracker.onEnd(job.id(), processes::close);
+    return processes;
+  }
+
+  static JobProcesses prepare(Overseer overseer, JobSpec job, Configuration conf, Path scratch)
+      throws IOException {
+    Path directory = Files.createDirectory(scratch.resolve(job.id()), ScratchDirectory.ownerOnly());
     try {
-      return new JobProcesses(jobTracker, job, conf, directory);
+      return new JobProcesses(overseer, job, conf, directory);
     } catch (IOException | RuntimeException e) {
       FileUtil.fullyDelete(directory.toFile());
       throw e;
@@ -92,7 +104,26 @@ public final class JobProcesses {
   /** Starts the workers of the submitted job. They are gone by the time that it ends. */
   public void start() {
     post(this::begin);
-    jobTracker.onEnd(plan.job.id(), this::close);
+    closesAtEnd.run();
+  }
+
+  /** Adds a slot, for an overseer that starts with one. */
+  void grow() {
+    post(
+        () -> {
+          if (!closing) {
+            addSlot();
+          }
+        });
+  }
+
+  /** Closes without letting the processes do anything more. */
+  void kill() {
+    post(
+        () -> {
+          alive.values().forEach(process -> process.kill("was killed"));
+          dismissAll();
+        });
   }
 
   /** Ends the workers and removes the job's directory, without waiting for either. */
@@ -106,8 +137,8 @@ public final class JobProcesses {
           try {
             event.handle();
           } catch (IOException | RuntimeException | Error e) {
-            jobTracker.fail(plan.job.id(), "The job's processes cannot be run: " + e);
-            slots.forEach(slot -> jobTracker.workerLost(slot.id, e.toString()));
+            overseer.fail("The job's processes cannot be run: " + e);
+            slots.forEach(slot -> overseer.slotLost(slot.id, e.toString(), null));
             dismissAll();
           }
         });
@@ -115,12 +146,13 @@ public final class JobProcesses {
 
   private void begin() throws IOException {
     var unused = events.scheduleWithFixedDelay(() -> post(this::tick), 1, 1, TimeUnit.SECONDS);
-    for (int i = 0; i < plan.slots; i++) {
+    for (int i = 0; i < (plan.onDaemon ? 1 : plan.slots); i++) {
       withoutProcess.poll();
       addSlot();
     }
     // Only now, so that the JVMs start while Hadoop's server loads.
-    ControlServer opened = new ControlServer(secret, this::admit);
+    var loopback = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
+    RpcServer opened = new RpcServer(loopback, secret, Map.of(Audience.CONTROL, control));
     server = opened;
     for (WorkerProcess process : alive.values()) {
       process.instruct(command.orders(process.id, opened.address().getPort()));
@@ -135,7 +167,8 @@ public final class JobProcesses {
   private WorkerProcess spawn(TaskJvm jvm) throws IOException {
     String id = plan.job.id() + "-worker" + started++;
     WorkerProcess process =
-        new WorkerProcess(id, jvm, command.builder(id, jvm), dead -> post(() -> exited(dead)));
+        new WorkerProcess(
+            id, jvm, command.builder(id, jvm), overseer, dead -> post(() -> exited(dead)));
     alive.put(id, process);
     if (server != null) {
       process.instruct(command.orders(id, server.address().getPort()));
@@ -143,7 +176,8 @@ public final class JobProcesses {
     return process;
   }
 
-  private Consumer<Report> admit(Worker worker, Consumer<Command> commands) {
+  private Consumer<Report> admit(Applicant applicant, Consumer<Command> commands) {
+    Worker worker = applicant.worker();
     post(() -> joined(worker, commands));
     return report -> post(() -> reported(worker.id(), report));
   }
@@ -156,7 +190,7 @@ public final class JobProcesses {
     process.joined(worker, commands);
     ProcessSlot slot = slotOf(process);
     if (slot != null && slot.id.equals(worker.id())) {
-      jobTracker.register(worker, order -> post(() -> obey(slot, order)));
+      overseer.register(worker, order -> post(() -> obey(slot, order)));
     }
   }
 
@@ -204,16 +238,14 @@ public final class JobProcesses {
       if (report instanceof Report.Ended end) {
         slot.attemptEnded(end);
       }
-      jobTracker.report(slot.id, report);
+      overseer.report(slot.id, report);
     }
   }
 
   private void exited(WorkerProcess process) throws IOException {
     alive.remove(process.id);
     spares.remove(process);
-    if (server != null) {
-      server.forget(process.id);
-    }
+    control.drop(process.id, "it has exited");
     FileUtil.fullyDelete(directory.resolve(process.id).toFile());
     ProcessSlot slot = slotOf(process);
     if (closing) {
@@ -228,16 +260,16 @@ public final class JobProcesses {
     Report.Failed failure = slot.processDied(how);
     boolean hadStarted = process.description() != null;
     if (!hadStarted) {
-      jobTracker.fail(plan.job.id(), "A process for the job's tasks cannot start: it " + how);
+      overseer.fail("A process for the job's tasks cannot start: it " + how);
     }
     if (plan.pipelines) {
       slots.remove(slot);
-      jobTracker.workerLost(slot.id, "Its process " + how, failure);
+      overseer.slotLost(slot.id, "Its process " + how, failure);
       if (hadStarted) {
         addSlot();
       }
     } else if (failure != null) {
-      jobTracker.report(slot.id, failure);
+      overseer.report(slot.id, failure);
     }
   }
 
@@ -286,7 +318,8 @@ public final class JobProcesses {
     }
     FileUtil.fullyDelete(directory.toFile(), true);
     // A lost worker has closed every job, so this is also the answer to CloseJob.
-    slots.forEach(slot -> jobTracker.workerLost(slot.id, "Its job is over"));
+    slots.forEach(slot -> overseer.slotLost(slot.id, "Its job is over", null));
+    overseer.allGone();
     events.shutdown();
   }
 }

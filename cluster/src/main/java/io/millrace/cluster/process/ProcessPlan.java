@@ -2,6 +2,7 @@ package io.millrace.cluster.process;
 
 import io.millrace.core.graph.Environment;
 import io.millrace.core.graph.FailurePolicy;
+import io.millrace.core.graph.Isolation;
 import io.millrace.core.graph.JobSpec;
 import io.millrace.core.graph.Output;
 import io.millrace.core.graph.Stage;
@@ -32,6 +33,9 @@ final class ProcessPlan {
   final boolean flatClassPath;
   final int slots;
 
+  /** Whether a daemon runs the job, whose pages then lie in files that all daemons see. */
+  final boolean onDaemon;
+
   /** Whether pages lie in the workers, so that a slot lasts only as long as its process. */
   final boolean pipelines;
 
@@ -59,12 +63,15 @@ final class ProcessPlan {
             && mapJvm.serves(reduceJvm)
             && !mapJvm.options().contains(TaskJvm.TASK_ID)
             && !submitted.graph().edges().isEmpty();
+    onDaemon = submitted.environment().isolation() == Isolation.CHILD_PROCESS;
     pipelines =
-        growing
-            || (processesLast
-                && Settings.MODE.get(conf) == Storage.PIPELINED
-                && (conf.get(Settings.MODE.key()) != null || survivesLostPages(submitted.graph())));
-    boolean asSubmitted = pipelines || Settings.MODE.get(conf) == Storage.MATERIALIZED;
+        !onDaemon
+            && (growing
+                || (processesLast
+                    && Settings.MODE.get(conf) == Storage.PIPELINED
+                    && (conf.get(Settings.MODE.key()) != null
+                        || survivesLostPages(submitted.graph()))));
+    boolean asSubmitted = onDaemon || pipelines || Settings.MODE.get(conf) == Storage.MATERIALIZED;
     job = asSubmitted ? submitted : withPagesIn(directory.resolve("exchange"), submitted);
 
     int widest = growing ? Integer.MAX_VALUE : 1;
@@ -155,10 +162,7 @@ final class ProcessPlan {
   }
 
   private static JobSpec withPagesIn(Path directory, JobSpec job) {
-    List<Output> outputs = new ArrayList<>();
-    for (Output output : job.graph().outputs()) {
-      outputs.add(new Output(output.producer(), output.partitions(), Storage.MATERIALIZED));
-    }
+    List<Output> outputs = Output.materialized(job.graph().outputs());
     Environment old = job.environment();
     Environment environment =
         new Environment(
@@ -170,14 +174,7 @@ final class ProcessPlan {
             old.driverClassPath(),
             old.userClassesFirst(),
             new org.apache.hadoop.fs.Path("file", null, directory.toString()).toString());
-    return new JobSpec(
-        job.id(),
-        job.name(),
-        new StageGraph(job.graph().stages(), outputs, job.graph().edges()),
-        job.lifecycle(),
-        environment,
-        job.outputs(),
-        job.maxRunningAttempts(),
-        job.growing());
+    return job.with(
+        new StageGraph(job.graph().stages(), outputs, job.graph().edges()), environment);
   }
 }

@@ -79,13 +79,14 @@ final class ProcessSlot {
       }
     } else if (command instanceof Command.GrantCommit grant) {
       mayCommit |= grant.attempt().equals(running);
-    } else if (command instanceof Command.AddStage add) {
+    } else if (!(command instanceof Command.Kill) && !plan.pipelines) {
+      // A slot that holds pages never gets a second process.
+      history.add(command);
+    }
+    if (command instanceof Command.AddStage add) {
       timeoutOfAddedStage.put(add.stage().index(), add.stage().failurePolicy().timeoutMillis());
     } else if (command instanceof Command.ForgetStage forget) {
       timeoutOfAddedStage.remove(forget.stage());
-    } else if (!(command instanceof Command.Kill) && !plan.job.growing()) {
-      // The slot of a growing job never gets a second process.
-      history.add(command);
     }
     if (process != null) {
       process.send(command);

@@ -1,17 +1,15 @@
 package io.millrace.cluster.process;
 
+import io.millrace.cluster.Driver;
 import io.millrace.core.settings.EngineLibrary;
 import java.io.File;
 import java.io.IOException;
-import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import org.apache.commons.io.FileUtils;
-import org.apache.hadoop.util.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,29 +18,11 @@ import org.jspecify.annotations.Nullable;
 final class WorkerClassPath {
   private WorkerClassPath() {}
 
-  /** The driver's own, which has Millrace and Hadoop. */
-  static List<String> engine() {
-    List<String> entries = new ArrayList<>();
-    if (WorkerClassPath.class.getClassLoader() instanceof URLClassLoader loader) {
-      for (URL url : loader.getURLs()) {
-        File file = FileUtils.toFile(url);
-        if (file != null) {
-          entries.add(file.getAbsolutePath());
-        }
-      }
-    }
-    for (String entry :
-        StringUtils.split(System.getProperty("java.class.path", ""), File.pathSeparatorChar)) {
-      entries.add(Path.of(entry).toAbsolutePath().normalize().toString());
-    }
-    return entries;
-  }
-
   /** The engine and the job in YARN's order. A dot is the working directory. */
   static List<String> flat(List<Path> job, boolean userClassesFirst) throws IOException {
     Set<String> own = new LinkedHashSet<>(List.of("."));
     job.forEach(entry -> own.add(entry.toString()));
-    List<String> engine = engine();
+    List<String> engine = Driver.jvmClassPath();
     while (!engine.isEmpty() && own.contains(engine.get(engine.size() - 1))) {
       engine.remove(engine.size() - 1);
     }

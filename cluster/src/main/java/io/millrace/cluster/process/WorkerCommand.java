@@ -1,5 +1,6 @@
 package io.millrace.cluster.process;
 
+import io.millrace.cluster.Driver;
 import io.millrace.core.settings.Settings;
 import java.io.File;
 import java.io.IOException;
@@ -51,7 +52,7 @@ final class WorkerCommand {
     systemClasses =
         List.of(conf.getTrimmedStrings(MRJobConfig.MAPREDUCE_JOB_CLASSLOADER_SYSTEM_CLASSES));
 
-    List<String> engine = WorkerClassPath.engine();
+    List<String> engine = Driver.jvmClassPath();
     List<String> classPath =
         plan.flatClassPath && !jobLoader
             ? WorkerClassPath.flat(plan.classPath, plan.job.environment().userClassesFirst())

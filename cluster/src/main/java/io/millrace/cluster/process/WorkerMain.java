@@ -1,8 +1,11 @@
 package io.millrace.cluster.process;
 
+import io.millrace.cluster.control.Applicant;
 import io.millrace.cluster.control.ControlClient;
 import io.millrace.cluster.pages.PageClient;
 import io.millrace.cluster.pages.PageServer;
+import io.millrace.cluster.rpc.Audience;
+import io.millrace.cluster.rpc.RpcClient;
 import io.millrace.cluster.wire.Secret;
 import io.millrace.core.tracker.Report;
 import io.millrace.core.tracker.Worker;
@@ -18,6 +21,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Properties;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.net.NetworkTopology;
@@ -47,7 +51,7 @@ public final class WorkerMain {
       Secret secret = Secret.read(jobDirectory);
       WorkerOrders orders = WorkerOrders.CODEC.decode(driver.readNBytes(driver.readInt()));
       serve(orders, jobDirectory, secret, driver);
-    } catch (IOException | RuntimeException | Error e) {
+    } catch (IOException | InterruptedException | RuntimeException | Error e) {
       e.printStackTrace();
       halt(FAILED);
     }
@@ -65,7 +69,7 @@ public final class WorkerMain {
 
   private static void serve(
       WorkerOrders orders, Path jobDirectory, Secret secret, InputStream driver)
-      throws IOException {
+      throws IOException, InterruptedException {
     Path directory = jobDirectory.resolve(orders.id());
     OwnProcess process =
         new OwnProcess(
@@ -76,7 +80,8 @@ public final class WorkerMain {
     ClassLoader jobLoader = jobLoader(orders);
     var server = new InetSocketAddress(InetAddress.getLoopbackAddress(), orders.controlPort());
     // A JVM is slow to exit while threads wait on sockets, so these are closed first.
-    try (ControlClient control = new ControlClient(server, secret);
+    try (RpcClient rpc = new RpcClient(server, secret, Duration.ZERO);
+        ControlClient control = new ControlClient(request -> rpc.call(Audience.CONTROL, request));
         PageClient pages = orders.servesPages() ? new PageClient(secret) : null;
         TaskTracker tracker =
             new TaskTracker(
@@ -88,11 +93,11 @@ public final class WorkerMain {
                 process);
         PageServer served = orders.servesPages() ? new PageServer(secret, tracker::serve) : null) {
       String address = served != null ? served.address() : "";
-      control.join(
+      Worker worker =
           new Worker(
-              orders.id(), "localhost", NetworkTopology.DEFAULT_RACK, 1, address, orders.job()),
-          tracker::obey,
-          WorkerMain::disconnected);
+              orders.id(), "localhost", NetworkTopology.DEFAULT_RACK, 1, address, orders.job());
+      control.join(
+          new Applicant(worker, orders.memory(), null), tracker::obey, WorkerMain::disconnected);
       driver.transferTo(OutputStream.nullOutputStream());
     }
   }

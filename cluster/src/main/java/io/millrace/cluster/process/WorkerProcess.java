@@ -37,12 +37,17 @@ final class WorkerProcess {
   private boolean dismissed;
 
   /** Starts it. {@code onExit} runs on another thread once its output and its children are gone. */
-  WorkerProcess(String id, TaskJvm jvm, ProcessBuilder builder, Consumer<WorkerProcess> onExit)
+  WorkerProcess(
+      String id,
+      TaskJvm jvm,
+      ProcessBuilder builder,
+      Overseer overseer,
+      Consumer<WorkerProcess> onExit)
       throws IOException {
     this.id = id;
     this.jvm = jvm;
     group = ProcessGroup.start(builder);
-    Thread output = Daemons.start("output of " + id, this::forwardOutput);
+    Thread output = Daemons.start("output of " + id, () -> forwardOutput(overseer));
     Daemons.start(
         "exit of " + id,
         () -> {
@@ -124,7 +129,7 @@ final class WorkerProcess {
   }
 
   /** Passes on whole lines where it can, so that those of two workers do not mix. */
-  private void forwardOutput() {
+  private void forwardOutput(Overseer overseer) {
     byte[] buffer = new byte[8192];
     int held = 0;
     try (InputStream output = group.leader().getInputStream()) {
@@ -136,14 +141,13 @@ final class WorkerProcess {
           end--;
         }
         end = end == 0 && held == buffer.length ? held : end;
-        System.err.write(buffer, 0, end);
+        overseer.print(buffer, end);
         held -= end;
         System.arraycopy(buffer, end, buffer, 0, held);
       }
     } catch (IOException closedAtExit) {
       // What was read is still passed on.
     }
-    System.err.write(buffer, 0, held);
-    System.err.flush();
+    overseer.print(buffer, held);
   }
 }

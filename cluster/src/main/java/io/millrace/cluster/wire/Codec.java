@@ -12,16 +12,18 @@ import java.lang.reflect.Method;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.io.WritableUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Encodes a message by the shape of its type: records, sealed interfaces, enums, lists, payloads,
- * strings (which alone may be null) and primitives. The bytes name no class, so they can only
- * become that type. Safe for many threads.
+ * durations, strings and primitives. Strings and records may be null, except in a list. The bytes
+ * name no class, so they can only become that type. Safe for many threads.
  */
 public final class Codec<T> {
   private interface Writer {
@@ -44,6 +46,34 @@ public final class Codec<T> {
     form = formOf(type);
   }
 
+  private Codec(Class<T> type, Type[] parts) {
+    this.type = type;
+    Form[] forms = new Form[parts.length];
+    for (int i = 0; i < forms.length; i++) {
+      forms[i] = nullable(formOf(parts[i]));
+    }
+    form = values(forms);
+  }
+
+  /** For a fixed number of values, such as a method's arguments. Any of them may be null. */
+  public static Codec<Object[]> ofValues(Type... types) {
+    return new Codec<>(Object[].class, types);
+  }
+
+  /** The hash of the type's shape. */
+  public int version() {
+    return version;
+  }
+
+  /** Refuses the other side unless the two hashes are equal. */
+  public static void checkVersion(int theirs, int ours) throws IOException {
+    if (theirs != ours) {
+      throw new IOException(
+          "The other side runs another version of Millrace."
+              + " The jobtracker, tasktrackers and clients must all be of one");
+    }
+  }
+
   /** The bytes start with a hash of the type's shape, which any change to a message changes. */
   public byte[] encode(T message) {
     ByteSink out = new ByteSink(256);
@@ -59,9 +89,7 @@ public final class Codec<T> {
   public T decode(byte[] bytes) throws IOException {
     ByteSource in = new ByteSource();
     in.point(bytes, 0, bytes.length);
-    if (in.readInt() != version) {
-      throw new IOException("The other side runs another version of Millrace");
-    }
+    checkVersion(in.readInt(), version);
     try {
       Object message = form.reader.read(in);
       if (message == null || in.available() > 0) {
@@ -83,7 +111,7 @@ public final class Codec<T> {
     }
     note(plain.getName());
     if (plain.isRecord()) {
-      return record(plain);
+      return nullable(record(plain));
     } else if (plain.isEnum()) {
       Object[] constants = plain.getEnumConstants();
       note(Arrays.toString(constants));
@@ -101,9 +129,9 @@ public final class Codec<T> {
   }
 
   private static Form leaf(Class<?> type) {
-    if (type == int.class) {
+    if (type == int.class || type == Integer.class) {
       return new Form((v, out) -> WritableUtils.writeVInt(out, (int) v), WritableUtils::readVInt);
-    } else if (type == long.class) {
+    } else if (type == long.class || type == Long.class) {
       return new Form(
           (v, out) -> WritableUtils.writeVLong(out, (long) v), WritableUtils::readVLong);
     } else if (type == float.class) {
@@ -115,16 +143,48 @@ public final class Codec<T> {
           (v, out) -> writeBytes(((Payload) v).toByteArray(), out),
           in -> Payload.of(readBytes(in)));
     } else if (type == String.class) {
+      return nullable(
+          new Form(
+              (v, out) -> writeBytes(((String) v).getBytes(UTF_8), out),
+              in -> new String(readBytes(in), UTF_8)));
+    } else if (type == Duration.class) {
       return new Form(
-          (v, out) -> {
-            out.writeBoolean(v != null);
-            if (v != null) {
-              writeBytes(((String) v).getBytes(UTF_8), out);
-            }
-          },
-          in -> in.readBoolean() ? new String(readBytes(in), UTF_8) : null);
+          (v, out) -> WritableUtils.writeVLong(out, TimeUnit.NANOSECONDS.convert((Duration) v)),
+          in -> Duration.ofNanos(WritableUtils.readVLong(in)));
+    } else if (type == void.class) {
+      return new Form((v, out) -> {}, in -> null);
     }
     throw new IllegalArgumentException("No encoding for " + type);
+  }
+
+  private static Form nullable(Form present) {
+    return new Form(
+        (value, out) -> {
+          out.writeBoolean(value != null);
+          if (value != null) {
+            present.writer.write(value, out);
+          }
+        },
+        in -> in.readBoolean() ? present.reader.read(in) : null);
+  }
+
+  private static Form values(Form[] forms) {
+    return new Form(
+        (value, out) -> {
+          for (int i = 0; i < forms.length; i++) {
+            forms[i].writer.write(((Object[]) value)[i], out);
+          }
+        },
+        in -> readValues(forms, in));
+  }
+
+  private static @Nullable Object[] readValues(Form[] forms, ByteSource in)
+      throws IOException, ReflectiveOperationException {
+    @Nullable Object[] values = new Object[forms.length];
+    for (int i = 0; i < forms.length; i++) {
+      values[i] = forms[i].reader.read(in);
+    }
+    return values;
   }
 
   private static Form list(Form element) {
@@ -180,13 +240,7 @@ public final class Codec<T> {
             forms[i].writer.write(accessors[i].invoke(value), out);
           }
         },
-        in -> {
-          @Nullable Object[] values = new Object[forms.length];
-          for (int i = 0; i < forms.length; i++) {
-            values[i] = forms[i].reader.read(in);
-          }
-          return constructor.newInstance(values);
-        });
+        in -> constructor.newInstance(readValues(forms, in)));
   }
 
   private static Constructor<?> canonicalConstructor(Class<?> record, Class<?>[] types) {

@@ -3,65 +3,89 @@ package io.millrace.cluster.control;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
-import io.millrace.cluster.wire.Secret;
-import io.millrace.cluster.wire.Secrets;
+import io.millrace.cluster.rpc.RemoteMethods;
+import io.millrace.cluster.rpc.UnreachableException;
+import io.millrace.core.tracker.AttemptId;
 import io.millrace.core.tracker.Command;
 import io.millrace.core.tracker.Report;
 import io.millrace.core.tracker.Worker;
 import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
-import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.io.BytesWritable;
-import org.apache.hadoop.io.retry.RetryPolicies;
-import org.apache.hadoop.ipc.Client;
-import org.apache.hadoop.ipc.RPC;
-import org.apache.hadoop.security.UserGroupInformation;
-import org.junit.After;
-import org.junit.Before;
 import org.junit.Rule;
 import org.junit.Test;
 import org.junit.rules.Timeout;
 
 public class ControlConnectionTest {
-  private static final Worker WORKER = new Worker("w", "localhost", "/rack", 1, "", "job");
+  private static final Worker WORKER = new Worker("w", "localhost", "/rack", 1, "", null);
+  private static final Applicant APPLICANT = new Applicant(WORKER, 1, null);
+  private static final Duration LONG = Duration.ofMinutes(1);
 
-  @Rule public final Secrets secrets = new Secrets();
   @Rule public final Timeout timeout = Timeout.seconds(60);
 
   private final CompletableFuture<Consumer<Command>> admitted = new CompletableFuture<>();
   private final CompletableFuture<Throwable> broken = new CompletableFuture<>();
+  private final BlockingQueue<String> dropped = new LinkedBlockingQueue<>();
   private final BlockingQueue<Report> reports = new LinkedBlockingQueue<>();
   private final BlockingQueue<Command> commands = new LinkedBlockingQueue<>();
-  private Secret secret;
-  private ControlServer server;
 
-  @Before
-  public void listen() throws IOException {
-    secret = secrets.another();
-    server =
-        new ControlServer(
-            secret,
-            (worker, connection) -> {
-              admitted.complete(connection);
-              return reports::add;
-            });
+  private ControlServer server(Duration patience) {
+    return new ControlServer(
+        new ControlServer.Admission() {
+          @Override
+          public Consumer<Report> admit(Applicant applicant, Consumer<Command> connection) {
+            admitted.complete(connection);
+            return reports::add;
+          }
+
+          @Override
+          public void dropped(Worker worker, String reason) {
+            dropped.add(worker.id() + ": " + reason);
+          }
+        },
+        patience);
   }
 
-  @After
-  public void stop() {
-    server.close();
+  private static byte[] call(ControlServer server, byte[] request)
+      throws IOException, InterruptedException {
+    try {
+      return server.answer(request).get();
+    } catch (ExecutionException e) {
+      throw new IOException(e);
+    }
+  }
+
+  private static UnreachableException outage() {
+    return new UnreachableException("cut off", new IOException());
   }
 
   @Test
-  public void commandsAndReportsArriveInOrder() throws Exception {
-    try (ControlClient client = new ControlClient(server.address(), secret)) {
-      client.join(WORKER, commands::add, broken::complete);
+  public void eachMessageArrivesOnceAndInOrderThoughCallsAreLostAndRepeated() throws Exception {
+    ControlServer server = server(LONG);
+    AtomicInteger calls = new AtomicInteger();
+    AtomicInteger faults = new AtomicInteger();
+    RemoteMethods.Line faulty =
+        request -> {
+          byte[] answer = call(server, request);
+          int number = calls.getAndIncrement();
+          if (number % 17 == 5) {
+            faults.incrementAndGet();
+            throw outage();
+          }
+          return number % 3 == 1 ? call(server, request) : answer;
+        };
+    try (ControlClient client = new ControlClient(faulty)) {
+      client.join(APPLICANT, commands::add, broken::complete);
       int sent = 0;
       // Bursts of every size, so that some find a call waiting and some wait for one.
-      for (int burst = 1; burst < 60; burst++) {
+      for (int burst = 1; burst < 30; burst++) {
         for (int i = 0; i < burst; i++) {
           admitted.get().accept(new Command.ReleaseOutput("job", sent + i));
           client.report(new Report.JobClosed("job" + (sent + i)));
@@ -72,68 +96,94 @@ public class ControlConnectionTest {
         }
       }
     }
+    assertThat(faults).hasValueGreaterThan(2);
     assertThat(broken).isNotDone();
   }
 
   @Test
-  public void aWorkerLearnsThatItsJobtrackerIsGone() throws Exception {
-    try (ControlClient client = new ControlClient(server.address(), secret)) {
-      client.join(WORKER, commands::add, broken::complete);
-      server.close();
-
-      assertThat(broken.get()).isInstanceOf(IOException.class);
+  public void aWorkerThatIsCutOffStopsBeforeTheJobtrackerGivesItUp() throws Exception {
+    ControlServer server = server(Duration.ofSeconds(1));
+    AtomicBoolean cut = new AtomicBoolean();
+    RemoteMethods.Line line =
+        request -> {
+          if (cut.getAndSet(true)) {
+            throw outage();
+          }
+          return call(server, request);
+        };
+    try (ControlClient client = new ControlClient(line)) {
+      client.join(APPLICANT, commands::add, broken::complete);
+      assertThat(broken.get()).hasMessageContaining("Nothing was heard from the jobtracker");
     }
-  }
-
-  @Test
-  public void thePortIsOnLoopbackAndTheProcessStaysWithoutKerberos() {
-    assertThat(server.address().getAddress().isLoopbackAddress()).isTrue();
-    assertThat(UserGroupInformation.isSecurityEnabled()).isFalse();
-  }
-
-  @Test
-  public void aWorkerWithAnotherSecretIsRefused() throws IOException {
-    try (ControlClient client = new ControlClient(server.address(), secrets.another())) {
-      assertThatIOException()
-          .isThrownBy(() -> client.join(WORKER, commands::add, broken::complete))
-          .withMessageContaining("DIGEST-MD5");
+    for (long millis = 0; millis < 1000; millis += server.tickMillis()) {
+      server.tick();
     }
-    assertThat(admitted).isNotDone();
+    assertThat(dropped).isEmpty();
+    server.tick();
+    server.tick();
+    assertThat(dropped).containsExactly("w: it was silent for 1.0 s");
   }
 
   @Test
-  public void anAnonymousCallerIsRefused() {
-    byte[] join = ControlProtocol.REQUESTS.encode(new ControlProtocol.Join(WORKER));
+  public void aPermissionThatArrivesAfterTheLeaseIsNotObeyed() throws Exception {
+    ControlServer server = server(Duration.ofMillis(300));
+    CompletableFuture<Thread> receiver = new CompletableFuture<>();
+    RemoteMethods.Line suspended =
+        request -> {
+          byte[] answer = call(server, request);
+          if (!ControlProtocol.REPLIES.decode(answer).commands().isEmpty()) {
+            receiver.complete(Thread.currentThread());
+            broken.join();
+          }
+          return answer;
+        };
+    try (ControlClient client = new ControlClient(suspended)) {
+      client.join(APPLICANT, commands::add, broken::complete);
+      admitted.get().accept(new Command.GrantCommit(new AttemptId("job", 0, 0, 0)));
+      receiver.get().join();
+    }
+    assertThat(commands).isEmpty();
+  }
 
-    assertThatIOException()
-        .isThrownBy(() -> call(UserGroupInformation.createRemoteUser("millrace"), join))
-        .withMessageContaining("SIMPLE authentication is not enabled");
-    assertThat(admitted).isNotDone();
+  @Test
+  public void aWorkerThatWasGivenUpLearnsItAtOnceAndItsReportsAreRefused() throws Exception {
+    ControlServer server = server(LONG);
+    try (ControlClient client = new ControlClient(request -> call(server, request))) {
+      client.join(APPLICANT, commands::add, broken::complete);
+      server.drop("w", "test");
+      client.report(new Report.JobClosed("job"));
+
+      assertThat(broken.get()).hasMessageContaining("knows no tasktracker w");
+    }
+    assertThat(reports).isEmpty();
+  }
+
+  @Test
+  public void joiningAgainGivesTheFormerIdUp() throws Exception {
+    ControlServer server = server(LONG);
+    Worker again = new Worker("w2", "localhost", "/rack", 1, "", null);
+    for (Applicant applicant : List.of(APPLICANT, new Applicant(again, 1, "w"))) {
+      try (ControlClient client = new ControlClient(request -> call(server, request))) {
+        client.join(applicant, commands::add, broken::complete);
+      }
+    }
+    assertThat(dropped).singleElement().asString().startsWith("w: ");
   }
 
   @Test
   public void aWorkerOfAnotherVersionIsToldSo() {
-    byte[] join = ControlProtocol.REQUESTS.encode(new ControlProtocol.Join(WORKER));
-    join[0] ^= 1;
+    int version = ControlProtocol.REPLIES.version();
+    byte[] otherRequests =
+        ControlProtocol.REQUESTS.encode(new ControlProtocol.Join(APPLICANT, version));
+    otherRequests[0] ^= 1;
+    byte[] otherReplies =
+        ControlProtocol.REQUESTS.encode(new ControlProtocol.Join(APPLICANT, version + 1));
 
-    assertThatIOException()
-        .isThrownBy(() -> call(ControlToken.bearer(secret), join))
-        .withMessageContaining("another version of Millrace");
-    assertThat(admitted).isNotDone();
-  }
-
-  private void call(UserGroupInformation user, byte[] request) throws Exception {
-    Configuration conf = new Configuration(false);
-    try (Client client = new Client(BytesWritable.class, conf)) {
-      var connection =
-          new Client.ConnectionId(
-              server.address(),
-              ControlProtocol.class,
-              user,
-              0,
-              RetryPolicies.TRY_ONCE_THEN_FAIL,
-              conf);
-      client.call(RPC.RpcKind.RPC_BUILTIN, new BytesWritable(request), connection, null);
+    for (byte[] join : List.of(otherRequests, otherReplies)) {
+      assertThatIOException()
+          .isThrownBy(() -> call(server(LONG), join))
+          .withMessageContaining("another version of Millrace");
     }
+    assertThat(admitted).isNotDone();
   }
 }

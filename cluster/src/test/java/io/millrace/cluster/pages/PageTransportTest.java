@@ -228,7 +228,7 @@ public class PageTransportTest {
           "damaged server",
           () -> {
             try (PageConnection connection = new PageConnection(listener.accept())) {
-              connection.authenticateAsServer(secret);
+              connection.authenticateAsServer(secret, "localhost");
               connection.readRequest();
               connection.out.write(answer);
               connection.out.flush();

@@ -27,13 +27,25 @@ public record Environment(
   }
 
   public Environment withResources(List<JobResource> others) {
+    return with(isolation, others, driverClassPath);
+  }
+
+  public Environment withDriverClassPath(List<String> entries) {
+    return with(isolation, resources, entries);
+  }
+
+  public Environment withIsolation(Isolation other) {
+    return with(other, resources, driverClassPath);
+  }
+
+  private Environment with(Isolation kind, List<JobResource> files, List<String> classPath) {
     return new Environment(
         user,
         configuration,
         credentials,
-        isolation,
-        others,
-        driverClassPath,
+        kind,
+        files,
+        classPath,
         userClassesFirst,
         exchangeDirectory);
   }

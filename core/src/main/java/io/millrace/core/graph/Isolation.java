@@ -7,5 +7,10 @@ public enum Isolation {
   /** Threads, with a class loader for each slot. */
   LOADER,
   /** Tasktracker processes of one slot that serve this job alone. */
-  PROCESS
+  PROCESS,
+  /**
+   * The same on a standalone cluster, whose jobtracker turns {@link #PROCESS} into this. Each
+   * tasktracker starts the processes itself, in its own slots.
+   */
+  CHILD_PROCESS
 }

@@ -15,4 +15,9 @@ public record JobResource(String uri, String linkName, Kind kind, boolean onClas
     /** Goes on the class path together with its {@code classes/} and {@code lib/*}. */
     JOB_JAR
   }
+
+  /** The same resource, read from a copy. */
+  public JobResource at(String otherUri) {
+    return new JobResource(otherUri, linkName, kind, onClassPath);
+  }
 }

@@ -23,4 +23,10 @@ public record JobSpec(
   public JobSpec {
     outputs = List.copyOf(outputs);
   }
+
+  /** The same job, fitted to the place where it runs. */
+  public JobSpec with(StageGraph otherGraph, Environment otherEnvironment) {
+    return new JobSpec(
+        id, name, otherGraph, lifecycle, otherEnvironment, outputs, maxRunningAttempts, growing);
+  }
 }

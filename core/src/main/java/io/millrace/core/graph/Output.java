@@ -2,6 +2,9 @@ package io.millrace.core.graph;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import java.util.ArrayList;
+import java.util.List;
+
 /**
  * The partitioned pages that every task of one stage writes. Any number of edges may read them.
  *
@@ -10,5 +13,14 @@ import static com.google.common.base.Preconditions.checkArgument;
 public record Output(int producer, int partitions, Storage storage) {
   public Output {
     checkArgument(partitions >= 0, "An output cannot have %s partitions", partitions);
+  }
+
+  /** The same outputs, all kept in files. */
+  public static List<Output> materialized(List<Output> outputs) {
+    List<Output> inFiles = new ArrayList<>();
+    for (Output output : outputs) {
+      inFiles.add(new Output(output.producer, output.partitions, Storage.MATERIALIZED));
+    }
+    return inFiles;
   }
 }

@@ -2,9 +2,11 @@ package io.millrace.core.settings;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import com.google.common.net.HostAndPort;
 import io.millrace.core.graph.Isolation;
 import io.millrace.core.graph.Storage;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -12,9 +14,13 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
+import org.jspecify.annotations.Nullable;
 
-/** Every setting that Millrace has. docs/settings.md describes them for users. */
+/** With {@link DaemonSettings}, every setting that Millrace has. See docs/settings.md. */
 public final class Settings {
+  /** The value of {@link #JOBTRACKER} under which jobs run in the driver's process. */
+  public static final String EMBEDDED = "embedded";
+
   private static final String PREFIX = "millrace.";
   private static final long MIN_MEMORY = 4096;
   private static final int MAX_SLOTS = 4096;
@@ -30,7 +36,8 @@ public final class Settings {
           () -> Storage.PIPELINED);
 
   public static final Setting<String> JOBTRACKER =
-      new Setting<>("millrace.jobtracker", "embedded", Settings::jobtracker, () -> "embedded");
+      new Setting<>(
+          "millrace.jobtracker", "embedded or HOST:PORT", Settings::jobtracker, () -> EMBEDDED);
 
   public static final Setting<Path> HOME =
       new Setting<>(
@@ -75,17 +82,37 @@ public final class Settings {
    * @throws IllegalArgumentException naming the first unknown key or invalid value
    */
   public static void validate(Configuration conf) {
-    List<String> known = ALL.stream().map(Setting::key).toList();
     for (Map.Entry<String, String> entry : conf) {
       String key = entry.getKey();
-      if (key.regionMatches(true, 0, PREFIX, 0, PREFIX.length()) && !known.contains(key)) {
-        throw new IllegalArgumentException(
-            "Unknown setting " + key + ". The settings are " + String.join(", ", known));
+      if (key.regionMatches(true, 0, PREFIX, 0, PREFIX.length())) {
+        Setting<?> setting = named(key);
+        // On a cluster the budget must fit the heap of a tasktracker, and not that of its client.
+        if (!key.equals(MEMORY.key()) || JOBTRACKER.get(conf).equals(EMBEDDED)) {
+          setting.get(conf);
+        }
       }
     }
-    for (Setting<?> setting : ALL) {
-      setting.get(conf);
+  }
+
+  private static Setting<?> named(String key) {
+    List<String> known = new ArrayList<>();
+    Setting<?> setting = find(key, ALL, known);
+    setting = setting != null ? setting : find(key, DaemonSettings.ALL, known);
+    if (setting == null) {
+      throw new IllegalArgumentException(
+          "Unknown setting " + key + ". The settings are " + String.join(", ", known));
     }
+    return setting;
+  }
+
+  private static @Nullable Setting<?> find(String key, List<Setting<?>> table, List<String> seen) {
+    for (Setting<?> setting : table) {
+      if (setting.key().equals(key)) {
+        return setting;
+      }
+      seen.add(setting.key());
+    }
+    return null;
   }
 
   private static String upperCase(String text) {
@@ -93,8 +120,12 @@ public final class Settings {
   }
 
   private static String jobtracker(String text) {
-    checkArgument(text.equalsIgnoreCase("embedded"));
-    return "embedded";
+    if (text.equalsIgnoreCase(EMBEDDED)) {
+      return EMBEDDED;
+    }
+    HostAndPort address = HostAndPort.fromString(text);
+    checkArgument(address.hasPort() && address.getHost().matches("[\\w.:%-]+"));
+    return text;
   }
 
   private static int slots(String text) {
@@ -104,23 +135,30 @@ public final class Settings {
   }
 
   private static long memory(String text) {
-    Matcher size =
-        Pattern.compile("(\\d+(?:\\.\\d+)?) *(?:([KMGT])I?)?B?").matcher(upperCase(text));
-    checkArgument(size.matches());
-    int power = size.group(2) == null ? 0 : "KMGT".indexOf(size.group(2)) + 1;
-    long bytes = (long) Math.scalb(Double.parseDouble(size.group(1)), 10 * power);
+    long bytes = size(text);
     checkArgument(bytes >= MIN_MEMORY && bytes < Runtime.getRuntime().maxMemory());
     return bytes;
   }
 
-  private static boolean truth(String text) {
+  static long size(String text) {
+    Matcher size =
+        Pattern.compile("(\\d+(?:\\.\\d+)?) *(?:([KMGT])I?)?B?").matcher(upperCase(text));
+    checkArgument(size.matches());
+    int power = size.group(2) == null ? 0 : "KMGT".indexOf(size.group(2)) + 1;
+    return (long) Math.scalb(Double.parseDouble(size.group(1)), 10 * power);
+  }
+
+  static boolean truth(String text) {
     checkArgument(text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false"));
     return Boolean.parseBoolean(text);
   }
 
   private static Optional<Isolation> isolation(String text) {
-    return text.equalsIgnoreCase("auto")
-        ? Optional.empty()
-        : Optional.of(Isolation.valueOf(upperCase(text)));
+    if (text.equalsIgnoreCase("auto")) {
+      return Optional.empty();
+    }
+    Isolation chosen = Isolation.valueOf(upperCase(text));
+    checkArgument(chosen != Isolation.CHILD_PROCESS);
+    return Optional.of(chosen);
   }
 }

@@ -8,37 +8,90 @@ import java.util.List;
 
 /** What the jobtracker tells a tasktracker, which obeys in the order sent. */
 public sealed interface Command {
+  /** The job that it concerns. */
+  String jobId();
+
   /** Comes once, before anything else about the job. */
-  record OpenJob(JobSpec job) implements Command {}
+  record OpenJob(JobSpec job) implements Command {
+    @Override
+    public String jobId() {
+      return job.id();
+    }
+  }
 
   /** A stage of a growing job, whose first graph comes this way too. */
-  record AddStage(String job, WiredStage stage) implements Command {}
+  record AddStage(String job, WiredStage stage) implements Command {
+    @Override
+    public String jobId() {
+      return job;
+    }
+  }
 
   /** The stage will neither run nor be read again, so its pages and files can go. */
-  record ForgetStage(String job, int stage) implements Command {}
+  record ForgetStage(String job, int stage) implements Command {
+    @Override
+    public String jobId() {
+      return job;
+    }
+  }
 
   /** Comes before each lifecycle step of a growing job, and names what the client still holds. */
-  record ListHeld(String job, List<Program> programs) implements Command {}
+  record ListHeld(String job, List<Program> programs) implements Command {
+    @Override
+    public String jobId() {
+      return job;
+    }
+  }
 
   /** Takes a slot until exactly one {@link Report.Ended} gives it back. */
-  record Launch(AttemptId attempt, Payload input) implements Command {}
+  record Launch(AttemptId attempt, Payload input) implements Command {
+    @Override
+    public String jobId() {
+      return attempt.job();
+    }
+  }
 
   /**
    * News of a stage's tasks, for a tasktracker that runs consumers of that stage. The tasktracker
    * keeps it for all such consumers, present and future. Before it replaces a running or finished
    * entry by anything but that attempt's finish, the jobtracker kills the consumers that read it.
    */
-  record UpdateProducers(String job, int stage, List<Producer> producers) implements Command {}
+  record UpdateProducers(String job, int stage, List<Producer> producers) implements Command {
+    @Override
+    public String jobId() {
+      return job;
+    }
+  }
 
   /** The answer to {@link Report.CommitRequested}. A refusal is a {@link Kill}. */
-  record GrantCommit(AttemptId attempt) implements Command {}
+  record GrantCommit(AttemptId attempt) implements Command {
+    @Override
+    public String jobId() {
+      return attempt.job();
+    }
+  }
 
   /** Stops an attempt. Its slot stays taken until it reports its end, whichever end that is. */
-  record Kill(AttemptId attempt) implements Command {}
+  record Kill(AttemptId attempt) implements Command {
+    @Override
+    public String jobId() {
+      return attempt.job();
+    }
+  }
 
   /** No consumer will read this pipelined output again, unless its producers run again first. */
-  record ReleaseOutput(String job, int output) implements Command {}
+  record ReleaseOutput(String job, int output) implements Command {
+    @Override
+    public String jobId() {
+      return job;
+    }
+  }
 
   /** Drops all that is kept for the job, which has no attempt left. Answered by a report. */
-  record CloseJob(String job) implements Command {}
+  record CloseJob(String job) implements Command {
+    @Override
+    public String jobId() {
+      return job;
+    }
+  }
 }

@@ -43,7 +43,11 @@ public class SettingsTest {
     assertRefused(Settings.SLOTS, "0", "-1", "1.5", "4097", "99999999999");
     assertRefused(Settings.MODE, "pipeline");
     assertRefused(Settings.FAST_PATHS, "yes", "0");
-    assertRefused(Settings.ISOLATION, "none");
+    assertRefused(Settings.ISOLATION, "none", "child_process");
+    assertRefused(
+        Settings.JOBTRACKER, "host", ":1", "host:", "host:65536", "http://host:1", "a b:1");
+    assertRefused(DaemonSettings.TIMEOUT, "30", "0s", "-1s", "1.5s");
+    assertRefused(DaemonSettings.RACK, "rack1");
     assertRefused(Settings.HOME, "a\0b");
   }
 

@@ -100,6 +100,10 @@ abstract class FixedAnswers implements ClientProtocol {
 
   @Override
   public LogParams getLogFileParams(JobID job, TaskAttemptID attempt) throws IOException {
-    throw new IOException("Tasks log to the standard error of the process that runs them");
+    throw new IOException(
+        "Tasks log to the standard error of the process that runs them."
+            + " On a cluster, millrace job logs "
+            + job
+            + " prints that");
   }
 }

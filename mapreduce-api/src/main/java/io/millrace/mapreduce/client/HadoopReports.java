@@ -36,6 +36,9 @@ final class HadoopReports {
 
   /** Adds the counters that YARN's application master keeps, leaving out those at zero. */
   static void addJobCounters(Counters counters, JobStatus job) {
+    if (job.stages().isEmpty()) {
+      return;
+    }
     StageStatus maps = job.stages().get(HadoopIds.MAP_STAGE);
     add(counters, JobCounter.TOTAL_LAUNCHED_MAPS, maps.launched());
     add(counters, JobCounter.NUM_FAILED_MAPS, maps.failed());

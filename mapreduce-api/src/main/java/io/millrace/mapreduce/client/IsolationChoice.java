@@ -1,5 +1,6 @@
 package io.millrace.mapreduce.client;
 
+import io.millrace.cluster.Cluster;
 import io.millrace.cluster.Driver;
 import io.millrace.core.graph.Environment;
 import io.millrace.core.graph.Isolation;
@@ -30,7 +31,9 @@ final class IsolationChoice {
       JobConf conf, List<JobResource> resources, List<String> driverClassPath, Path staged)
       throws IOException {
     Optional<Isolation> chosen = Settings.ISOLATION.get(conf);
-    if (chosen.isPresent()) {
+    boolean embedded = Cluster.isEmbedded(conf);
+    // No other process can share the driver's classes.
+    if (chosen.isPresent() && (embedded || chosen.get() != Isolation.SHARED)) {
       return chosen.get();
     }
     List<JobResource> jars = new ArrayList<>();
@@ -41,7 +44,7 @@ final class IsolationChoice {
       }
       hasLinks |= !resource.onClassPath() || !resource.linkName().endsWith(".jar");
     }
-    if (!Driver.isStartedByJarCommand() && !SharedNeeds.onlyRunsCommands(conf)) {
+    if (embedded && !Driver.isStartedByJarCommand() && !SharedNeeds.onlyRunsCommands(conf)) {
       return unless(SharedNeeds.reason(conf, hasLinks), Isolation.SHARED);
     }
     Environment code =

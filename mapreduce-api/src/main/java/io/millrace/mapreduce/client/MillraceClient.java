@@ -248,18 +248,40 @@ final class MillraceClient extends FixedAnswers {
     // Any slot takes either kind of task. Jobs such as Hadoop's Sort size themselves from these.
     int slots = Cluster.of(conf).slots(conf);
     return new ClusterMetrics(
-        maps, reduces, maps, reduces, 0, 0, slots, slots, JOB_COUNT.get(), 1, 0, 0);
+        maps,
+        reduces,
+        maps,
+        reduces,
+        0,
+        0,
+        slots,
+        slots,
+        JOB_COUNT.get(),
+        getActiveTrackers().length,
+        0,
+        0);
   }
 
   @Override
-  public TaskTrackerInfo[] getActiveTrackers() {
-    return new TaskTrackerInfo[] {new TaskTrackerInfo("localhost")};
+  public TaskTrackerInfo[] getActiveTrackers() throws IOException, InterruptedException {
+    if (Cluster.isEmbedded(conf)) {
+      return new TaskTrackerInfo[] {new TaskTrackerInfo("localhost")};
+    }
+    return tracker().workers().stream()
+        .map(worker -> new TaskTrackerInfo(worker.id()))
+        .toArray(TaskTrackerInfo[]::new);
   }
 
-  private static org.apache.hadoop.mapreduce.@Nullable JobStatus report(
-      @Nullable JobStatus status) {
-    SubmittedJob job = status == null ? null : JOBS.get(status.id());
-    return job == null || status == null ? null : job.report(status);
+  private org.apache.hadoop.mapreduce.@Nullable JobStatus report(@Nullable JobStatus status)
+      throws IOException, InterruptedException {
+    if (status == null) {
+      return null;
+    }
+    SubmittedJob job = JOBS.get(status.id());
+    if (job != null) {
+      return job.report(status);
+    }
+    return Cluster.isEmbedded(conf) ? null : ForeignJobs.report(status, conf);
   }
 
   private Path scratch() throws IOException {

@@ -1,9 +1,8 @@
 package io.millrace.mapreduce.client;
 
+import io.millrace.cluster.Cluster;
 import io.millrace.core.tracker.JobStatus;
-import io.millrace.core.tracker.JobStatus.StageStatus;
 import io.millrace.core.tracker.JobTracker;
-import io.millrace.mapreduce.task.HadoopIds;
 import java.io.IOException;
 import java.time.Duration;
 import org.apache.hadoop.mapred.JobConf;
@@ -23,6 +22,8 @@ final class SubmittedJob {
   private final String queue;
   private final @Nullable JobControlAlarm alarm = JobControlAlarm.forCaller();
   private final boolean announcesEnd;
+  private final boolean runsHere;
+  private volatile boolean seenEnded;
   private @Nullable EndNotification notification;
   private volatile JobPriority priority;
 
@@ -34,6 +35,7 @@ final class SubmittedJob {
     priority = JobPriority.valueOf(conf.getJobPriority().name());
     notification = EndNotification.of(conf);
     announcesEnd = notification != null;
+    runsHere = Cluster.isEmbedded(conf);
   }
 
   String id() {
@@ -42,6 +44,16 @@ final class SubmittedJob {
 
   boolean announcesEnd() {
     return announcesEnd;
+  }
+
+  /** A job on a cluster goes on without its client, which stays only to announce its end. */
+  boolean keepsProcessAlive() {
+    return runsHere || announcesEnd;
+  }
+
+  /** Whether a process that is exiting can wait for the job's attendant. */
+  boolean endsBeforeExit() {
+    return runsHere || seenEnded;
   }
 
   void forgetConfiguration() {
@@ -55,10 +67,12 @@ final class SubmittedJob {
   /** Whoever is told that the job has ended finds its staged files gone. */
   org.apache.hadoop.mapreduce.JobStatus report(JobStatus status) {
     if (status.hasEnded()) {
+      seenEnded = true;
       JobWatcher.current().ended(status);
       staged.cleanUp();
     }
-    return new HadoopStatus(status);
+    return new HadoopStatus(
+        status, user, queue, priority, () -> staged.configurationFile().toString());
   }
 
   /** Waits for the end, cleans up, and tells those who asked to be told. */
@@ -84,39 +98,5 @@ final class SubmittedJob {
       // It holds the job's configuration, and with that its classes.
       notification = null;
     }
-  }
-
-  /** A subclass, because Hadoop's setters are protected. */
-  private final class HadoopStatus extends org.apache.hadoop.mapreduce.JobStatus {
-    HadoopStatus(JobStatus status) {
-      super(
-          id,
-          1,
-          progress(status, HadoopIds.MAP_STAGE),
-          progress(status, HadoopIds.REDUCE_STAGE),
-          status.hasEnded() ? 1 : 0,
-          State.valueOf(status.state().name()),
-          priority,
-          user,
-          status.name(),
-          SubmittedJob.this.queue,
-          "",
-          "N/A");
-      setStartTime(status.startMillis());
-      setFinishTime(status.finishMillis());
-      if (!status.failure().isEmpty()) {
-        setFailureInfo(status.failure());
-      }
-    }
-
-    @Override
-    public String getJobFile() {
-      return staged.configurationFile().toString();
-    }
-  }
-
-  private static float progress(JobStatus status, int stage) {
-    java.util.List<StageStatus> stages = status.stages();
-    return stage < stages.size() ? stages.get(stage).progress() : 0;
   }
 }

@@ -25,14 +25,14 @@ final class SubmittedJobs {
 
   private final Map<String, SubmittedJob> jobs = new ConcurrentHashMap<>();
   private final List<SubmittedJob> ended = new ArrayList<>();
-  private final List<Thread> attendants = new ArrayList<>();
+  private final List<SubmittedJob> attended = new ArrayList<>();
   private boolean delaysExit;
 
   @Nullable SubmittedJob get(String id) {
     return jobs.get(id);
   }
 
-  /** Keeps the process alive until the job ends, even if its driver returns without waiting. */
+  /** An embedded job keeps the process alive, even if its driver returns without waiting. */
   synchronized void attend(SubmittedJob job, JobTracker tracker) {
     jobs.put(job.id(), job);
     Runnable attendance =
@@ -44,8 +44,8 @@ final class SubmittedJobs {
           }
         };
     Thread attendant = new Thread(null, attendance, "millrace " + job.id(), 0, false);
-    attendant.setDaemon(false);
-    attendants.add(attendant);
+    attendant.setDaemon(!job.keepsProcessAlive());
+    attended.add(job);
     attendant.start();
     if (job.announcesEnd() && !delaysExit) {
       // Most drivers call System.exit the moment they hear that the job has ended.
@@ -57,7 +57,7 @@ final class SubmittedJobs {
   }
 
   private synchronized void retire(SubmittedJob job) {
-    attendants.remove(Thread.currentThread());
+    attended.remove(job);
     notifyAll();
     ended.add(job);
     if (ended.size() > ENDED_CONFIGURATIONS) {
@@ -70,7 +70,7 @@ final class SubmittedJobs {
 
   private synchronized void awaitAttendants() {
     try {
-      while (!attendants.isEmpty()) {
+      while (attended.stream().anyMatch(SubmittedJob::endsBeforeExit)) {
         wait();
       }
     } catch (InterruptedException e) {

@@ -1,5 +1,6 @@
 package io.millrace.mapreduce.task;
 
+import io.millrace.cluster.Cluster;
 import io.millrace.core.graph.JobResource;
 import io.millrace.core.task.TaskContext;
 import io.millrace.hdfsio.local.FastLocalFileSystem;
@@ -73,6 +74,9 @@ final class AttemptConfiguration {
     }
     if (!archives.isEmpty()) {
       conf.set(MRJobConfig.CACHE_LOCALARCHIVES, String.join(",", archives));
+    }
+    if (!Cluster.isEmbedded(conf)) {
+      ShippedCache.redirect(conf, context.job().environment().resources());
     }
     if (!links.isEmpty() && local instanceof FastLocalFileSystem linkable) {
       linkable.setLinks(links);

@@ -1,9 +1,10 @@
 package io.millrace.mapreduce.failures;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.Assert.fail;
 import static org.junit.Assume.assumeTrue;
 
+import io.millrace.cluster.scratch.OwnerLock;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,14 +28,19 @@ public class FullDiskTest extends FailingJobs {
   }
 
   @After
-  public void unmount() throws InterruptedException {
+  public void unmount() throws IOException, InterruptedException {
+    List<Path> leftOpen = new ArrayList<>();
     for (Path directory : mounted) {
-      if (!succeeds("umount", directory.toString())) {
-        fail(
-            "A file was left open. Detached anyway: "
-                + succeeds("umount", "-l", directory.toString()));
+      for (File descriptor : new File("/proc/self/fd").listFiles()) {
+        Path file = targetOf(descriptor);
+        // The lock of the scratch directory is held for as long as the process lives.
+        if (file.startsWith(directory.toRealPath()) && !file.endsWith(OwnerLock.FILE)) {
+          leftOpen.add(file);
+        }
       }
+      assertThat(succeeds("umount", "-l", directory.toString())).isTrue();
     }
+    assertThat(leftOpen).isEmpty();
   }
 
   @Test
@@ -86,6 +92,14 @@ public class FullDiskTest extends FailingJobs {
         succeeds("mount", "-t", "tmpfs", "-o", "size=640k", "tmpfs", directory.toString()));
     mounted.add(directory);
     return directory;
+  }
+
+  private static Path targetOf(File descriptor) {
+    try {
+      return Files.readSymbolicLink(descriptor.toPath());
+    } catch (IOException closedMeanwhile) {
+      return descriptor.toPath();
+    }
   }
 
   private static boolean succeeds(String... command) throws InterruptedException {

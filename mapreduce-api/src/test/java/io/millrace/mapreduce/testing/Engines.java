@@ -3,6 +3,7 @@ package io.millrace.mapreduce.testing;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.millrace.cluster.scratch.OwnerLock;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
@@ -86,11 +87,14 @@ public final class Engines extends TemporaryFolder {
     return path(name);
   }
 
-  /** All that lies in Millrace's scratch directory, which itself stays until the process exits. */
+  /** All that lies in Millrace's scratch directory, which with its lock stays until the exit. */
   public List<java.nio.file.Path> scratchFiles() throws IOException {
     java.nio.file.Path parent = Files.createDirectories(file("scratch"));
     try (Stream<java.nio.file.Path> files = Files.walk(parent)) {
-      return files.filter(file -> parent.relativize(file).getNameCount() > 1).toList();
+      return files
+          .filter(file -> parent.relativize(file).getNameCount() > 1)
+          .filter(file -> !file.endsWith(OwnerLock.FILE))
+          .toList();
     }
   }
 

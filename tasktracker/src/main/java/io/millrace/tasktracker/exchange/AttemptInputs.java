@@ -76,7 +76,7 @@ public final class AttemptInputs implements AutoCloseable {
     String address = producer.worker().pageAddress();
     return address.isEmpty() || exchange.holds(output, attempt)
         ? borrowed(exchange.pipelined(output, attempt), attempt, partition)
-        : connections.open(address, new PageRequest(output, attempt, partition));
+        : connections.open(address, new PageRequest(output, attempt, partition), slice);
   }
 
   /** Pages in this process are handed over, not copied. */

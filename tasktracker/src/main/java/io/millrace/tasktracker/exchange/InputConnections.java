@@ -1,5 +1,6 @@
 package io.millrace.tasktracker.exchange;
 
+import io.millrace.core.graph.Slice;
 import io.millrace.core.page.Page;
 import io.millrace.core.task.PageLease;
 import io.millrace.core.task.TaskMemory;
@@ -20,16 +21,22 @@ final class InputConnections {
   private final RemotePages remote;
   private final TaskMemory memory;
   private final Waiter waiter;
+  private final PagesAhead ahead;
   private final Map<Fetch, RemotePages.Stream> streams = new LinkedHashMap<>(32, 0.75f, true);
 
   InputConnections(RemotePages remote, TaskMemory memory, Waiter waiter) {
     this.remote = remote;
     this.memory = memory;
     this.waiter = waiter;
+    ahead = new PagesAhead(memory);
   }
 
-  ProducerPages open(String address, PageRequest request) throws IOException {
-    Fetch fetch = new Fetch(address, request);
+  ProducerPages open(String address, PageRequest request, Slice slice) throws IOException {
+    ProducerPages here = ahead.take(request);
+    if (here != null) {
+      return here;
+    }
+    Fetch fetch = new Fetch(address, ahead.widen(request, slice));
     var unused = fetch.stream();
     return fetch;
   }
@@ -54,6 +61,7 @@ final class InputConnections {
       RemotePages.Stream stream = stream();
       Optional<Page> page = waiter.during(() -> Optional.ofNullable(stream.next(memory)));
       if (page.isEmpty()) {
+        ahead.keep(request, stream.ahead());
         IOUtils.closeStream(streams.remove(this));
         return null;
       }

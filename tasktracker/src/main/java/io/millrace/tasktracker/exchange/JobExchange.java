@@ -86,7 +86,17 @@ public final class JobExchange {
   /** The pages that a consumer in another process asks for. */
   public ServedPages serve(PageRequest request) throws IOException {
     PipelinedOutput output = pipelined(request.output(), request.producer());
-    return outlet -> output.send(request.partition(), request.firstPage(), outlet);
+    return new ServedPages() {
+      @Override
+      public int sendTo(PageOutlet outlet) throws IOException, InterruptedException {
+        return output.send(request.partition(), request.firstPage(), outlet);
+      }
+
+      @Override
+      public void sendAhead(PageOutlet outlet) throws IOException {
+        output.sendAhead(request, outlet);
+      }
+    };
   }
 
   /** Forgets an output's pipelined pages at once, and leaves them for {@link #sweepOn}. */

@@ -13,4 +13,10 @@ public interface PageOutlet {
   void send(PageOrigin origin, Page page) throws IOException;
 
   void stillWaiting() throws IOException;
+
+  /** Sends what it holds back, as the next page is not there yet. */
+  void flush() throws IOException;
+
+  /** The pages that follow are the whole of the next partition. */
+  void nextPartition(int pages) throws IOException;
 }

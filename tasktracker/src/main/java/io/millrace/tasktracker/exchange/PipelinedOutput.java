@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Pages that stay with their producer's tasktracker, readable from the moment they are added. */
 final class PipelinedOutput {
+  /** What a consumer spends on each partition and page that it gets ahead of time. */
+  private static final int BYTES_FOR_KEEPING = 32;
+
   private final AttemptId producer;
   private final int partitionCount;
   private final PageStore store;
@@ -67,19 +70,52 @@ final class PipelinedOutput {
       throws IOException, InterruptedException {
     int sequence = firstPage;
     while (true) {
+      if (settled(partition, sequence) == null) {
+        outlet.flush();
+      }
       Optional<StoredPage> next = awaitBriefly(partition, sequence);
       if (next == null) {
         outlet.stillWaiting();
       } else if (next.isEmpty()) {
         return sequence - firstPage;
       } else {
-        Page page = next.get().pin(records -> {});
-        try {
-          outlet.send(PageOrigin.of(producer, partition, sequence++), page);
-        } finally {
-          next.get().unpin();
-        }
+        send(next.get(), partition, sequence++, outlet);
       }
+    }
+  }
+
+  /** For a producer that has finished. */
+  void sendAhead(PageRequest request, PageOutlet outlet) throws IOException {
+    long room = request.bytesAhead();
+    for (int i = 1; i <= request.partitionsAhead(); i++) {
+      int partition = request.partition() + i;
+      List<StoredPage> pages = pagesOf(partition);
+      room -= BYTES_FOR_KEEPING;
+      for (StoredPage page : pages) {
+        room -= BYTES_FOR_KEEPING + page.length();
+      }
+      if (room < 0) {
+        return;
+      }
+      outlet.nextPartition(pages.size());
+      for (int sequence = 0; sequence < pages.size(); sequence++) {
+        send(pages.get(sequence), partition, sequence, outlet);
+      }
+    }
+  }
+
+  private synchronized List<StoredPage> pagesOf(int partition) throws IOException {
+    checkNotDropped();
+    return partitions.getOrDefault(partition, List.of());
+  }
+
+  private void send(StoredPage stored, int partition, int sequence, PageOutlet outlet)
+      throws IOException {
+    Page page = stored.pin(records -> {});
+    try {
+      outlet.send(PageOrigin.of(producer, partition, sequence), page);
+    } finally {
+      stored.unpin();
     }
   }
 

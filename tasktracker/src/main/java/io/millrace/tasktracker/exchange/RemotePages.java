@@ -4,6 +4,7 @@ import io.millrace.core.page.Page;
 import io.millrace.core.page.PageAllocator;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Fetches pages from tasktrackers in other processes. An interrupt breaks off any wait. */
@@ -22,6 +23,11 @@ public interface RemotePages {
      * @throws IOException if a page is damaged or missing
      */
     @Nullable Page next(PageAllocator allocator) throws IOException;
+
+    /** After the last page, the following partitions that came along, in arrays of the heap. */
+    default List<List<Page>> ahead() {
+      return List.of();
+    }
   }
 
   Stream open(String address, PageRequest request) throws IOException;

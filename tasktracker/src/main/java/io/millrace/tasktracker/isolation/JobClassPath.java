@@ -74,6 +74,13 @@ final class JobClassPath implements JobClasses {
     return List.copyOf(entries.keySet());
   }
 
+  /** An entry, and then all that its manifest brings in. */
+  static List<Path> withLinks(Path entry) {
+    JobClassPath classPath = new JobClassPath(List.of(entry), false);
+    classPath.closeIfUnused();
+    return List.copyOf(classPath.entries.keySet());
+  }
+
   private void add(Path given) {
     Path path = SharedClassPath.canonical(given);
     if (entries.containsKey(path)) {

@@ -31,7 +31,7 @@ public final class StoredPage {
     startsRun = page.startsRun();
   }
 
-  int length() {
+  public int length() {
     return length;
   }
 

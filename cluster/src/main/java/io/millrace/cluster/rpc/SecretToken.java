@@ -1,4 +1,4 @@
-package io.millrace.cluster.control;
+package io.millrace.cluster.rpc;
 
 import io.millrace.cluster.wire.Secret;
 import java.io.DataInput;
@@ -14,26 +14,26 @@ import org.apache.hadoop.security.token.TokenSelector;
 import org.jspecify.annotations.Nullable;
 
 /** Presents the secret to Hadoop IPC. All who have it are one user, so the token names nobody. */
-public final class ControlToken extends TokenIdentifier {
+public final class SecretToken extends TokenIdentifier {
   private static final Text KIND = new Text("millrace.control");
   private static final String USER = "millrace";
 
   /** Public because Hadoop makes it by reflection. */
-  public static final class Selector implements TokenSelector<ControlToken> {
+  public static final class Selector implements TokenSelector<SecretToken> {
     @Override
     @SuppressWarnings("unchecked") // The kind says so.
-    public @Nullable Token<ControlToken> selectToken(
+    public @Nullable Token<SecretToken> selectToken(
         Text service, Collection<Token<? extends TokenIdentifier>> tokens) {
       for (Token<? extends TokenIdentifier> token : tokens) {
         if (KIND.equals(token.getKind())) {
-          return (Token<ControlToken>) token;
+          return (Token<SecretToken>) token;
         }
       }
       return null;
     }
   }
 
-  static final class Passwords extends SecretManager<ControlToken> {
+  static final class Passwords extends SecretManager<SecretToken> {
     private final Secret secret;
 
     Passwords(Secret secret) {
@@ -41,24 +41,24 @@ public final class ControlToken extends TokenIdentifier {
     }
 
     @Override
-    protected byte[] createPassword(ControlToken token) {
+    protected byte[] createPassword(SecretToken token) {
       return password(secret);
     }
 
     @Override
-    public byte[] retrievePassword(ControlToken token) {
+    public byte[] retrievePassword(SecretToken token) {
       return password(secret);
     }
 
     @Override
-    public ControlToken createIdentifier() {
-      return new ControlToken();
+    public SecretToken createIdentifier() {
+      return new SecretToken();
     }
   }
 
-  private ControlToken() {}
+  private SecretToken() {}
 
-  /** An identity for the control connection alone, so that no task finds the token in its own. */
+  /** An identity for one connection alone, so that no task finds the token in its own. */
   static UserGroupInformation bearer(Secret secret) {
     UserGroupInformation user = UserGroupInformation.createRemoteUser(USER);
     user.addToken(new Token<>(new byte[1], password(secret), KIND, KIND));

@@ -1,4 +1,4 @@
-package io.millrace.cluster;
+package io.millrace.cluster.scratch;
 
 import io.millrace.core.settings.HadoopDefaults;
 import java.io.IOException;
@@ -12,19 +12,23 @@ import java.nio.file.attribute.UserPrincipal;
 import java.util.concurrent.ThreadLocalRandom;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileUtil;
+import org.apache.hadoop.io.IOUtils;
 import org.apache.hadoop.mapreduce.MRConfig;
 import org.jspecify.annotations.Nullable;
 
 /** A local directory that only this process's user can enter, for staging and spills. */
-final class ScratchDirectory {
+public final class ScratchDirectory {
+  static final String PREFIX = "millrace-";
+
   private final Path parent;
   private final Path path;
   private @Nullable UserPrincipal owner;
+  private @Nullable OwnerLock lock;
 
-  ScratchDirectory(Path parent) {
+  public ScratchDirectory(Path parent) {
     this.parent = parent;
     long unique = ThreadLocalRandom.current().nextLong() >>> 1;
-    path = parent.resolve("millrace-" + Long.toString(unique, Character.MAX_RADIX));
+    path = parent.resolve(PREFIX + Long.toString(unique, Character.MAX_RADIX));
   }
 
   /** Hadoop's first local directory if the user chose one, and otherwise Java's temporary one. */
@@ -33,19 +37,26 @@ final class ScratchDirectory {
         !HadoopDefaults.applyTo(conf, MRConfig.LOCAL_DIR)
             || !HadoopDefaults.applyTo(conf, "hadoop.tmp.dir");
     String[] directories = conf.getTrimmedStrings(MRConfig.LOCAL_DIR);
-    String directory =
-        chosen && directories.length > 0
-            ? new org.apache.hadoop.fs.Path(directories[0]).toUri().getPath()
-            : System.getProperty("java.io.tmpdir");
-    return Path.of(directory).toAbsolutePath().normalize();
+    return chosen && directories.length > 0
+        ? absolute(new org.apache.hadoop.fs.Path(directories[0]).toUri().getPath())
+        : temporary();
   }
 
-  static FileAttribute<?> ownerOnly() {
+  /** Java's temporary directory. */
+  public static Path temporary() {
+    return absolute(System.getProperty("java.io.tmpdir"));
+  }
+
+  private static Path absolute(String path) {
+    return Path.of(path).toAbsolutePath().normalize();
+  }
+
+  public static FileAttribute<?> ownerOnly() {
     return PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"));
   }
 
   /** The directory, made again if a cleaner of temporary files has removed it. */
-  synchronized Path get() throws IOException {
+  public synchronized Path get() throws IOException {
     try {
       if (!Files.isDirectory(parent)) {
         Files.createDirectories(parent);
@@ -53,6 +64,7 @@ final class ScratchDirectory {
       if (owner == null || !Files.exists(path, LinkOption.NOFOLLOW_LINKS)) {
         Files.createDirectory(path, ownerOnly());
         owner = Files.getOwner(path, LinkOption.NOFOLLOW_LINKS);
+        lock();
       } else if (!owner.equals(Files.getOwner(path, LinkOption.NOFOLLOW_LINKS))) {
         throw new FileAlreadyExistsException(path.toString(), null, "it belongs to someone else");
       }
@@ -70,9 +82,19 @@ final class ScratchDirectory {
     }
   }
 
-  synchronized void delete() {
+  public synchronized void delete() {
     if (owner != null) {
       FileUtil.fullyDelete(path.toFile());
+      IOUtils.closeStream(lock);
+    }
+  }
+
+  private void lock() {
+    try {
+      IOUtils.closeStream(lock);
+      lock = OwnerLock.create(path);
+    } catch (IOException e) {
+      // On a file system without locks the directory serves as well, but is never collected.
     }
   }
 }

@@ -1,0 +1,23 @@
+package io.millrace.cluster.scratch;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.nio.file.attribute.UserPrincipal;
+
+/** A lasting local directory that only this user can enter. */
+public final class PrivateDirectory {
+  private PrivateDirectory() {}
+
+  /** Makes it if need be, within a parent that is known to be this user's. */
+  public static Path provide(Path directory) throws IOException {
+    Files.createDirectories(directory, ScratchDirectory.ownerOnly());
+    UserPrincipal owner = Files.getOwner(directory, LinkOption.NOFOLLOW_LINKS);
+    if (!owner.equals(Files.getOwner(directory.getParent()))) {
+      throw new IOException(directory + " belongs to " + owner.getName());
+    }
+    return Files.setPosixFilePermissions(directory, PosixFilePermissions.fromString("rwx------"));
+  }
+}
