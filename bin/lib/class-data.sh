@@ -34,6 +34,12 @@ train() {
     example wordcount-classic "-Dmillrace.home=$PWD/home" "${@:2}" in "$1.out"
 }
 
+# Lists the classes of a dataflow program and of a job, both in their driver's process.
+train_driver() {
+  local main=("${main[@]/%io.millrace.cli.Main/io.millrace.cli.Training}")
+  train driver -Dmapreduce.job.reduces=2
+}
+
 # Lists the classes of a job in worker processes, and those of its workers.
 train_processes() {
   TRAINING=$PWD train processes -Dmillrace.isolation=process -Dmillrace.slots=2 \
@@ -49,7 +55,7 @@ make_class_data() {
   export CLASSPATH=$own_class_path
   choose_jvm_flags ''
   mkdir in && cp "$root/bin/millrace" "$root/pom.xml" in &&
-    { train_processes & train driver -Dmapreduce.job.reduces=2; } && { wait || true; } &&
+    { train_processes & train_driver; } && { wait || true; } &&
     awk '!/ source: /{sub(/ id: .*/, ""); if (!seen[$0]++) print}' ./*.loaded >classes &&
     "$java" "${jvm_flags[@]}" -Xshare:dump -XX:SharedClassListFile=classes \
       -XX:SharedArchiveFile=classes.jsa &&
