@@ -369,6 +369,18 @@
       <modules>
         <module>clients/jobs</module>
         <module>benchmarks</module>
+        <module>benchmarks/peers</module>
+        <module>benchmarks/peers/queries</module>
+        <module>benchmarks/peers/duckdb</module>
+      </modules>
+    </profile>
+
+    <!-- With the profile above. Apart, because these two fetch hundreds of megabytes. -->
+    <profile>
+      <id>jvm-peers</id>
+      <modules>
+        <module>benchmarks/peers/spark</module>
+        <module>benchmarks/peers/flink</module>
       </modules>
     </profile>
   </profiles>

@@ -22,6 +22,18 @@
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.trino.tpch</groupId>
+      <artifactId>tpch</artifactId>
+      <version>1.2</version>
+      <exclusions>
+        <!-- Hadoop races with the Guava that it brings. -->
+        <exclusion>
+          <groupId>com.google.guava</groupId>
+          <artifactId>guava</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <!-- Provided, so that it stays off the class path of the engines that race. -->
     <dependency>
       <groupId>org.apache.hadoop</groupId>
@@ -82,7 +94,7 @@
               <goal>build-classpath</goal>
             </goals>
             <configuration>
-              <excludeArtifactIds>picocli</excludeArtifactIds>
+              <excludeArtifactIds>picocli,tpch</excludeArtifactIds>
               <outputFile>${project.build.directory}/hadoop.classpath</outputFile>
             </configuration>
           </execution>

@@ -11,27 +11,55 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs one workload on each engine in turn, and holds every run to the first one's answer. */
 final class Race {
+  /** Hears of each run, once it has been given a time or a fault. */
+  interface Listener {
+    void runEnded(String workload, Result result) throws IOException;
+  }
+
   private final Workload workload;
   private final Path input;
   private final Path directory;
+  private final Listener listener;
   private @Nullable Answer expected;
 
-  Race(Workload workload, Path input, Path directory) {
+  Race(Workload workload, Path input, Path directory, Listener listener) {
     this.workload = workload;
     this.input = input;
     this.directory = directory;
+    this.listener = listener;
   }
 
-  List<Result> run(List<Engine> engines, int rounds) throws IOException, InterruptedException {
+  /**
+   * Races engines that all have the workload's program.
+   *
+   * @param slowest how many times the fastest JVM peer's time another may take in the first round,
+   *     and still run again
+   */
+  List<Result> run(List<Engine> engines, int rounds, double slowest)
+      throws IOException, InterruptedException {
     List<Result> results = engines.stream().map(Result::new).toList();
     for (int round = 0; round < rounds; round++) {
+      if (round == 1) {
+        dropJvmPeersAbove(slowest * Result.fastest(results, Engine.Role.JVM_PEER), results);
+      }
       for (Result result : results) {
-        if (result.fault() == null) {
+        if (result.fault() == null && !result.dropped()) {
           runOnce(result);
+          listener.runEnded(workload.name(), result);
         }
       }
     }
     return results;
+  }
+
+  private static void dropJvmPeersAbove(double seconds, List<Result> results) {
+    for (Result result : results) {
+      if (result.engine().role() == Engine.Role.JVM_PEER
+          && result.fault() == null
+          && result.last().seconds() > seconds) {
+        result.drop();
+      }
+    }
   }
 
   private void runOnce(Result result) throws IOException, InterruptedException {
@@ -42,7 +70,8 @@ final class Race {
     FileUtils.deleteDirectory(work.toFile());
     Files.createDirectory(work);
     try {
-      Measurement run = Measurement.of(result.engine().command(workload, input, output), work, log);
+      Measurement run =
+          Measurement.of(result.engine().command(workload.program(), input, output), work, log);
       System.err.printf("%s: %.2f s%n", name, run.seconds());
       Answer answer = workload.reader().read(output);
       if (expected == null) {

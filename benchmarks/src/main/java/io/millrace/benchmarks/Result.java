@@ -12,6 +12,7 @@ final class Result {
   private final Engine engine;
   private final List<Measurement> runs = new ArrayList<>();
   private @Nullable String fault;
+  private boolean dropped;
 
   Result(Engine engine) {
     this.engine = engine;
@@ -31,6 +32,28 @@ final class Result {
 
   @Nullable String fault() {
     return fault;
+  }
+
+  Measurement last() {
+    return runs.get(runs.size() - 1);
+  }
+
+  /** Leaves the engine out of further rounds. */
+  void drop() {
+    dropped = true;
+  }
+
+  boolean dropped() {
+    return dropped;
+  }
+
+  /** The least median among the engines of a role that have a time, or NaN. */
+  static double fastest(List<Result> results, Engine.Role role) {
+    return results.stream()
+        .filter(result -> result.engine.role() == role && result.fault == null)
+        .mapToDouble(result -> result.median(Measurement::seconds))
+        .min()
+        .orElse(Double.NaN);
   }
 
   double median(ToDoubleFunction<Measurement> figure) {

@@ -27,7 +27,7 @@ import org.apache.log4j.Level;
 import org.apache.log4j.LogManager;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.Mixin;
 
 /** The options of {@code benchmarks/workflow}, and its race. */
 @Command(
@@ -36,31 +36,12 @@ import picocli.CommandLine.Option;
     description = {
       "Times whole runs of \"bin/millrace example pagerank-workflow\", materialized and pipelined in turn,"
           + " on a MiniDFSCluster with one data node. Exits with 1 if a run fails or its part files"
-          + " differ from the first run's."
+          + " differ from the first run's. Scale 1 is a million vertices and ten million edges."
     })
 public final class WorkflowBenchmark implements Callable<Integer> {
   private static final List<String> MODES = List.of("materialized", "pipelined");
 
-  private final Path checkout = Path.of(System.getProperty("io.millrace.checkout"));
-
-  @Option(
-      names = "--scale",
-      description = "1, the default, is a million vertices and ten million edges")
-  double scale = 1;
-
-  @Option(names = "--seed", description = "Determines the graph; by default 1")
-  long seed = 1;
-
-  @Option(names = "--runs", description = "Timed runs of each mode; by default 3")
-  int runs = 3;
-
-  @Option(
-      names = "--dir",
-      description = "For the input, HDFS and logs; by default benchmarks/target/data")
-  Path directory = checkout.resolve("benchmarks/target/data");
-
-  @Option(names = "--help", usageHelp = true, description = "Print this text")
-  boolean help;
+  @Mixin final RaceOptions options = new RaceOptions();
 
   public static void main(String[] args) {
     System.exit(new CommandLine(new WorkflowBenchmark()).execute(args));
@@ -68,19 +49,12 @@ public final class WorkflowBenchmark implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    if (!(scale > 0) || runs < 1) {
-      throw new CommandLine.ParameterException(
-          new CommandLine(this), "--scale and --runs must be above zero");
-    }
+    options.settle();
     // A data node reports its ordinary shutdown as an error.
     LogManager.getRootLogger().setLevel(Level.FATAL);
     Path edges =
-        new Catalog(checkout.resolve("benchmarks/target"), scale)
-            .select(List.of("pagerank"))
-            .get(0)
-            .input()
-            .prepare(directory.toAbsolutePath().resolve("inputs"), seed);
-    File storage = Files.createTempDirectory(directory, "hdfs").toAbsolutePath().toFile();
+        options.input(new Catalog(options.jars, options.scale).select(List.of("pagerank")).get(0));
+    File storage = Files.createTempDirectory(options.directory, "hdfs").toFile();
     try (MiniDFSCluster cluster =
         new MiniDFSCluster.Builder(new Configuration(), storage).build()) {
       FileSystem hdfs = cluster.getFileSystem();
@@ -99,7 +73,7 @@ public final class WorkflowBenchmark implements Callable<Integer> {
   private int race(FileSystem hdfs) throws IOException, InterruptedException {
     List<List<Double>> seconds = List.of(new ArrayList<>(), new ArrayList<>());
     Set<HashCode> answers = new HashSet<>();
-    for (int run = 0; run < runs; run++) {
+    for (int run = 0; run < options.runs; run++) {
       for (int mode = 0; mode < MODES.size(); mode++) {
         String output = "/" + MODES.get(mode) + "-" + run;
         double taken = time(hdfs, MODES.get(mode), "/edges", output);
@@ -113,9 +87,9 @@ public final class WorkflowBenchmark implements Callable<Integer> {
     System.out.printf(
         "Scale %s, seed %d, median of %d, %d cores: materialized %.2f s, pipelined %.2f s, %.2fx."
             + " The part files %s.%n",
-        scale,
-        seed,
-        runs,
+        options.scale,
+        options.seed,
+        options.runs,
         Runtime.getRuntime().availableProcessors(),
         materialized,
         pipelined,
@@ -126,10 +100,10 @@ public final class WorkflowBenchmark implements Callable<Integer> {
 
   private double time(FileSystem hdfs, String mode, String input, String output)
       throws IOException, InterruptedException {
-    File log = directory.resolve("workflow-" + mode + ".log").toFile();
+    File log = options.directory.resolve("workflow-" + mode + ".log").toFile();
     ProcessBuilder command =
         new ProcessBuilder(
-            checkout.resolve("bin/millrace").toString(),
+            options.checkout.resolve("bin/millrace").toString(),
             "example",
             "pagerank-workflow",
             "-Dfs.defaultFS=" + hdfs.getUri(),

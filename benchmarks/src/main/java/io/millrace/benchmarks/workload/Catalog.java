@@ -4,6 +4,8 @@ import io.millrace.benchmarks.jobs.OldApiWordCount;
 import io.millrace.benchmarks.jobs.PageRank;
 import io.millrace.benchmarks.jobs.Sessions;
 import io.millrace.benchmarks.jobs.TimeOnPage;
+import io.millrace.benchmarks.workload.Program.Example;
+import io.millrace.benchmarks.workload.Program.JobJar;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -12,11 +14,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.stream.IntStream;
 
 /** Every workload, in groups. A scale of one gives the sizes that the published figures are for. */
 public final class Catalog {
   /** The group that runs when none is named. */
   public static final String HEADLINE = "headline";
+
+  private static final Input TINY_TEXT = new ZipfText(4096, 1);
 
   private final Path jars;
   private final Path examples;
@@ -35,6 +40,8 @@ public final class Catalog {
     groups.put(HEADLINE, headline());
     groups.put("everyday", everyday());
     groups.put("clients", clients());
+    groups.put("dataflow", dataflow());
+    groups.put("tpch", tpch());
     return groups;
   }
 
@@ -76,18 +83,33 @@ public final class Catalog {
     return lines.toString();
   }
 
+  /** A word count of 4 KB, at any scale, of the same kind as the given program. */
+  public Workload tiny(Program like) {
+    return like instanceof JobJar ? tinyJob() : tinyExample();
+  }
+
+  private Workload tinyJob() {
+    return wordCount("tiny", TINY_TEXT);
+  }
+
+  private Workload tinyExample() {
+    return new Workload("df-tiny", TINY_TEXT, example("wordcount"), Lines::readInAnyOrder);
+  }
+
   private List<Workload> headline() {
     return List.of(
         wordCount("wordcount", new ZipfText(scaled(500_000_000), 4)),
         new Workload(
             "terasort",
             new SortRecords(scaled(10_000_000)),
-            examples,
-            "terasort",
+            new JobJar(examples, "terasort"),
             ExactAnswer::read),
         new Workload(
-            "pagerank", new Edges(count(1_000_000)), jobs, PageRank.class.getName(), Ranks::read),
-        Workload.tiny(jars));
+            "pagerank",
+            new Edges(count(1_000_000)),
+            new JobJar(jobs, PageRank.class.getName()),
+            Ranks::read),
+        tinyJob());
   }
 
   /** Jobs as most users write them, with no thought for speed. */
@@ -114,12 +136,43 @@ public final class Catalog {
         clients.job("parquet", "ParquetVisits", new Visits(count(4_000_000))));
   }
 
+  /** Each engine's own API. */
+  private List<Workload> dataflow() {
+    return List.of(
+        new Workload(
+            "df-wordcount",
+            new ZipfText(scaled(500_000_000), 4),
+            example("wordcount"),
+            Lines::readInAnyOrder),
+        new Workload(
+            "df-sort", new SortLines(scaled(10_000_000)), example("sort"), Lines::readSorted),
+        new Workload(
+            "df-pagerank", new Edges(count(1_000_000)), example("pagerank"), Rows::readInAnyOrder),
+        query("df-q", 1, true),
+        query("df-q", 3, true),
+        tinyExample());
+  }
+
+  /** Every query that the examples have, to show that the answers agree with DuckDB's. */
+  private List<Workload> tpch() {
+    return IntStream.of(1, 3, 5, 6, 13, 18, 21).mapToObj(n -> query("q", n, false)).toList();
+  }
+
+  private Workload query(String prefix, int number, boolean onJvmPeers) {
+    Example query = new Example("tpch", List.of(Integer.toString(number)), onJvmPeers);
+    return new Workload(prefix + number, new TpchTables(scale), query, Rows::readInOrder);
+  }
+
+  private static Example example(String name) {
+    return new Example(name, List.of(), true);
+  }
+
   private Workload wordCount(String name, Input text) {
-    return new Workload(name, text, examples, "wordcount", ExactAnswer::read);
+    return new Workload(name, text, new JobJar(examples, "wordcount"), ExactAnswer::read);
   }
 
   private Workload own(String name, Input input, Class<?> main) {
-    return new Workload(name, input, jobs, main.getName(), ExactAnswer::read);
+    return new Workload(name, input, new JobJar(jobs, main.getName()), ExactAnswer::read);
   }
 
   private long scaled(long size) {

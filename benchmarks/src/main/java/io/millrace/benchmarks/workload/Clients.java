@@ -1,5 +1,6 @@
 package io.millrace.benchmarks.workload;
 
+import io.millrace.benchmarks.workload.Program.JobJar;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -18,27 +19,28 @@ final class Clients {
     return new Workload(
         "streaming",
         text,
-        jars.resolve("hadoop-streaming.jar"),
-        "",
-        ExactAnswer::read,
-        List.of(),
-        (in, out) ->
-            List.of(
-                "-files",
-                script,
-                "-mapper",
-                "python3 words.py map",
-                "-reducer",
-                "python3 words.py reduce",
-                "-input",
-                in.toString(),
-                "-output",
-                out.toString()));
+        new JobJar(
+            jars.resolve("hadoop-streaming.jar"),
+            "",
+            List.of(),
+            (in, out) ->
+                List.of(
+                    "-files",
+                    script,
+                    "-mapper",
+                    "python3 words.py map",
+                    "-reducer",
+                    "python3 words.py reduce",
+                    "-input",
+                    in.toString(),
+                    "-output",
+                    out.toString())),
+        ExactAnswer::read);
   }
 
   Workload distCp(Input files) {
     return new Workload(
-        "distcp", files, jars.resolve("hadoop-distcp.jar"), "", ExactAnswer::readCopy);
+        "distcp", files, new JobJar(jars.resolve("hadoop-distcp.jar"), ""), ExactAnswer::readCopy);
   }
 
   Workload pig(Input visits) {
@@ -47,18 +49,20 @@ final class Clients {
     return new Workload(
         "pig",
         visits,
-        jars.resolve("pig.jar"),
-        "",
-        ExactAnswer::readJoined,
-        List.of(sources.resolve("conf"), jars.resolve("pig-lib/*")),
-        (in, out) ->
-            List.of("-x", "mapreduce", "-p", "in=" + in, "-p", "out=" + out, "-p", udf, script));
+        new JobJar(
+            jars.resolve("pig.jar"),
+            "",
+            List.of(sources.resolve("conf"), jars.resolve("pig-lib/*")),
+            (in, out) ->
+                List.of(
+                    "-x", "mapreduce", "-p", "in=" + in, "-p", "out=" + out, "-p", udf, script)),
+        ExactAnswer::readJoined);
   }
 
   /** A job whose jar and package are named after its client. */
   Workload job(String client, String mainClass, Input visits) {
     Path jar = jars.resolve("jobs-" + client + ".jar");
     String main = "io.millrace.clients." + client + "." + mainClass;
-    return new Workload(client, visits, jar, main, ExactAnswer::read);
+    return new Workload(client, visits, new JobJar(jar, main), ExactAnswer::read);
   }
 }

@@ -16,8 +16,8 @@ final class Gzipped extends Input {
   }
 
   @Override
-  String suffix() {
-    return ".gz";
+  String fileName(int index) {
+    return plain.fileName(index) + ".gz";
   }
 
   @Override

@@ -27,9 +27,12 @@ public abstract class Input {
 
   abstract Generator generator(SplittableRandom random);
 
-  /** The end of each file's name. */
-  String suffix() {
-    return "";
+  String directoryName(long seed) {
+    return name + "-seed" + seed;
+  }
+
+  String fileName(int index) {
+    return "part-" + index;
   }
 
   final String name() {
@@ -44,7 +47,7 @@ public abstract class Input {
    * A directory in the cache that holds this input, generated if need be, and in the page cache.
    */
   public final Path prepare(Path cache, long seed) throws IOException {
-    Path directory = cache.resolve(name + "-seed" + seed);
+    Path directory = cache.resolve(directoryName(seed));
     if (!Files.isDirectory(directory)) {
       Path partial = cache.resolve("partial");
       FileUtils.deleteDirectory(partial.toFile());
@@ -71,6 +74,6 @@ public abstract class Input {
   }
 
   private Path file(Path directory, int index) {
-    return directory.resolve("part-" + index + suffix());
+    return directory.resolve(fileName(index));
   }
 }

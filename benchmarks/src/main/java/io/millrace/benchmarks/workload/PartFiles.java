@@ -1,5 +1,8 @@
 package io.millrace.benchmarks.workload;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -9,6 +12,22 @@ import java.util.stream.Stream;
 /** The files that a job's tasks wrote. */
 final class PartFiles {
   private PartFiles() {}
+
+  /** Takes a line with one character for each byte, so that strings compare as the bytes do. */
+  interface LineVisitor {
+    void visit(String line) throws IOException;
+  }
+
+  /** Visits the lines of a committed output, in order of file name. */
+  static void forEachLine(Path output, LineVisitor visitor) throws IOException {
+    for (Path part : of(output)) {
+      try (BufferedReader lines = Files.newBufferedReader(part, ISO_8859_1)) {
+        for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+          visitor.visit(line);
+        }
+      }
+    }
+  }
 
   /** In order of name. Refuses an output that was not committed, or has none. */
   static List<Path> of(Path output) throws IOException {

@@ -15,9 +15,9 @@ import org.apache.hadoop.io.SequenceFile;
  * PageRank's output. Vertices must come in the same files and order, with the same links. The order
  * of a key's values is unspecified, so links may be permuted and sums may differ in rounding.
  */
-public final class Ranks implements Answer {
+final class Ranks implements Answer {
   /** Relative to the expected rank. */
-  public static final double TOLERANCE = 1e-9;
+  private static final double TOLERANCE = 1e-9;
 
   private record Row(String part, int vertex, int linksHash, double rank) {
     boolean agreesWith(Row expected) {

@@ -22,7 +22,12 @@ public class WorkloadTest {
   @Test
   public void theSeedDeterminesAnInput() throws IOException {
     for (Input input :
-        List.of(new ZipfText(1000, 1), new SortRecords(10), new Edges(10), new Visits(100))) {
+        List.of(
+            new ZipfText(1000, 1),
+            new SortRecords(10),
+            new SortLines(10),
+            new Edges(10),
+            new Visits(100))) {
       assertThat(generate(input, 1)).isEqualTo(generate(input, 1)).isNotEqualTo(generate(input, 2));
     }
   }

@@ -1,0 +1,2 @@
+/** The dataflow workloads on DuckDB, through JDBC. */
+package io.millrace.peers.duckdb;
