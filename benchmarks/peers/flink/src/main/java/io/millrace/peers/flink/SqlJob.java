@@ -6,8 +6,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.StringJoiner;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.table.api.EnvironmentSettings;
-import org.apache.flink.table.api.TableEnvironment;
+import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
 import org.apache.flink.types.Row;
 import org.apache.flink.util.CloseableIterator;
 
@@ -17,16 +18,15 @@ final class SqlJob {
 
   static void run(Configuration settings, TpchQuery query, Path input, Path output)
       throws Exception {
-    TableEnvironment flink =
-        TableEnvironment.create(
-            EnvironmentSettings.newInstance().inBatchMode().withConfiguration(settings).build());
+    StreamExecutionEnvironment streams =
+        StreamExecutionEnvironment.getExecutionEnvironment(settings);
+    StreamTableEnvironment flink =
+        StreamTableEnvironment.create(streams, EnvironmentSettings.inBatchMode());
+    // The planner has no statistics of these tables, and might choose to sort them.
+    flink.getConfig().set("table.exec.disabled-operators", "SortMergeJoin,NestedLoopJoin,SortAgg");
     for (TpchQuery.Table table : query.tables()) {
-      String file = input.resolve(table.name() + ".tbl").toString().replace("'", "''");
-      flink.executeSql(
-          """
-          CREATE TABLE %s (%s) WITH ('connector' = 'filesystem', 'path' = '%s', 'format' = 'csv',
-            'csv.field-delimiter' = '|', 'csv.disable-quote-character' = 'true')"""
-              .formatted(table.name(), table.columnsWithTextDates(), file));
+      TblFormat format = new TblFormat(input, table, query);
+      flink.createTemporaryView(table.name(), streams.createInput(format, format.rowType()));
     }
     try (CloseableIterator<Row> rows = flink.executeSql(query.sql()).collect();
         Writer out = Files.newBufferedWriter(output.resolve("part-0"))) {
