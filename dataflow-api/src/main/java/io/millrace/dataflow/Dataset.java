@@ -12,6 +12,7 @@ import io.millrace.dataflow.internal.explain.RowTable;
 import io.millrace.dataflow.internal.node.AggregateNode;
 import io.millrace.dataflow.internal.node.CacheNode;
 import io.millrace.dataflow.internal.node.FirstNode;
+import io.millrace.dataflow.internal.node.LocalSortNode;
 import io.millrace.dataflow.internal.node.LoopNode;
 import io.millrace.dataflow.internal.node.LoopVariable;
 import io.millrace.dataflow.internal.node.Narrow;
@@ -127,9 +128,9 @@ public final class Dataset<T> {
     return next(new SortNode(Site.here(), node, order, RepartitionNode.checkCount(partitions)));
   }
 
-  /** Sorts each partition by itself, with no shuffle. */
+  /** Sorts each partition by itself, with no shuffle. Each is then written to its own file. */
   public Dataset<T> sortPartitions(Order<? super T> order) {
-    return next(Narrow.sortPartitions(node, order));
+    return next(new LocalSortNode(Site.here(), node, order));
   }
 
   /** Gives each element a key, for grouping, aggregating and joining. */
@@ -183,7 +184,7 @@ public final class Dataset<T> {
 
   /**
    * The same, ending early once a test of the states before and after a round says so. The test
-   * runs in the driver, and may run actions on both.
+   * runs in the driver, and may run actions on both, from the thread that calls it.
    */
   public Dataset<T> iterate(
       int maxRounds,

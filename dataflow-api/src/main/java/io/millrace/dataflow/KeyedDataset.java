@@ -41,21 +41,21 @@ public final class KeyedDataset<K, V> {
   }
 
   public <R> KeyedDataset<K, R> mapValues(MapFunction<? super V, R> function) {
-    return next(Narrow.map(node, function));
+    return stillHinted(Narrow.map(node, function));
   }
 
   public <R> KeyedDataset<K, R> flatMapValues(
       MapFunction<? super V, ? extends Iterable<R>> function) {
-    return next(Narrow.flatten(Narrow.map(node, function)));
+    return stillHinted(Narrow.flatten(Narrow.map(node, function)));
   }
 
   /** As {@link #mapValues}, with the key at hand. */
   public <R> KeyedDataset<K, R> mapEntries(PairFunction<? super K, ? super V, R> function) {
-    return next(Narrow.mapPair(node, function));
+    return stillHinted(Narrow.mapPair(node, function));
   }
 
   public KeyedDataset<K, V> filter(PairFunction<? super K, ? super V, Boolean> condition) {
-    return next(Narrow.filterPair(node, condition));
+    return stillHinted(Narrow.filterPair(node, condition));
   }
 
   /** Makes one element of each key and value. */
@@ -183,9 +183,7 @@ public final class KeyedDataset<K, V> {
   }
 
   private KeyedDataset<K, V> byKeysOf(KeyedDataset<K, ?> other, JoinKind kind) {
-    KeyedDataset<K, Boolean> keys =
-        new KeyedDataset<>(other.flow, other.mapValues(value -> true).node, other.hint);
-    return joined(keys, kind, (left, right) -> left, node.value());
+    return joined(other.mapValues(value -> true), kind, (left, right) -> left, node.value());
   }
 
   private <R> KeyedDataset<K, R> join(
@@ -201,7 +199,10 @@ public final class KeyedDataset<K, V> {
     return next(new JoinNode(Site.here(), left, right, kind, joiner, result));
   }
 
-  /** Decides how the join that this is next passed to, or called on, is done. */
+  /**
+   * Decides how the join that this is next passed to, or called on, is done. The hint lasts through
+   * maps, filters and caches. If both inputs of a join have one, that of its argument counts.
+   */
   public KeyedDataset<K, V> hint(JoinHint hint) {
     return new KeyedDataset<>(flow, node, hint);
   }
@@ -218,12 +219,12 @@ public final class KeyedDataset<K, V> {
 
   /** See {@link Dataset#cache}. The partitioning is kept. */
   public KeyedDataset<K, V> cache() {
-    return next(new CacheNode(Site.here(), node, false));
+    return stillHinted(new CacheNode(Site.here(), node, false));
   }
 
   /** See {@link Dataset#checkpoint}. */
   public KeyedDataset<K, V> checkpoint() {
-    return next(new CacheNode(Site.here(), node, true));
+    return stillHinted(new CacheNode(Site.here(), node, true));
   }
 
   /** See {@link Dataset#uncache}. */
@@ -265,6 +266,10 @@ public final class KeyedDataset<K, V> {
   /** See {@link Dataset#explain}. */
   public Plan explain() {
     return values().explain();
+  }
+
+  private <R> KeyedDataset<K, R> stillHinted(Node result) {
+    return new KeyedDataset<>(flow, result, hint);
   }
 
   private <R> KeyedDataset<K, R> next(Node result) {

@@ -160,6 +160,40 @@ public class PlanningTest {
   }
 
   @Test
+  public void aHintLastsThroughMapsAndCaches() {
+    Dataflow flow = flows.open();
+    KeyedDataset<Long, Long> hinted = flow.range(0, 5).keyBy(n -> n).hint(JoinHint.MERGE);
+
+    Plan plan =
+        flow.of(1L).keyBy(n -> n).join(hinted.mapValues(n -> -n).cache(), Long::sum).explain();
+
+    assertThat(plan.toString()).contains("(merge join)");
+  }
+
+  @Test
+  public void eachFileOfSortedPartitionsIsSorted() throws IOException {
+    flows
+        .open()
+        .range(10, 99)
+        .distinct()
+        .sortPartitions(Order.natural())
+        .writeLines(flows.path("out"));
+
+    assertThat(flows.lines("out")).hasSize(89);
+    for (Path part : flows.parts("out")) {
+      assertThat(Files.readAllLines(part)).isSorted();
+    }
+  }
+
+  @Test
+  public void explainingTwiceGivesTheSamePlan() {
+    Dataset<Long> distinct = flows.open().range(0, 10).distinct();
+    String first = distinct.explain().toString();
+
+    assertThat(distinct.explain().toString()).isEqualTo(first);
+  }
+
+  @Test
   public void aSkewedPartitionIsSplit() {
     Dataflow flow = flows.open(SMALL_TASKS);
     KeyedDataset<Long, Long> skewed = flow.range(0, 200_000).keyBy(n -> n % 2 == 0 ? 1 : n);

@@ -22,14 +22,22 @@ public final class AggregateNode extends Node {
     requireNonNull(input.key()).checkStorable(site);
   }
 
+  /** A repartition just before only sets the number, so that less has to be shuffled. */
+  private int chosenPartitions(Planner planner) {
+    return input() instanceof RepartitionNode hint && planner.isPrivate(hint)
+        ? hint.hashPartitions()
+        : 0;
+  }
+
   @Override
-  protected Pending plan(Planner planner) throws IOException {
-    // A repartition just before only sets the number, so that less has to be shuffled.
-    int chosen =
-        input() instanceof RepartitionNode hint && planner.isPrivate(hint)
-            ? hint.hashPartitions()
-            : 0;
-    Pending input = planner.plan(chosen > 0 ? input().input() : input());
+  protected List<Node> inputsToPlan(Planner planner) {
+    return chosenPartitions(planner) > 0 ? input().inputs() : inputs();
+  }
+
+  @Override
+  protected Pending plan(Planner planner, List<Pending> inputs) throws IOException {
+    int chosen = chosenPartitions(planner);
+    Pending input = inputs.get(0);
     if (input.hashPartitions() > 0 && chosen == 0) {
       return input.then(Aggregation.complete(aggregate), site().as("already partitioned by key"));
     }

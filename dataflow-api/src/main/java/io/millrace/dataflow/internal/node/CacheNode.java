@@ -7,6 +7,7 @@ import io.millrace.dataflow.internal.plan.Planner;
 import io.millrace.dataflow.internal.plan.Site;
 import io.millrace.dataflow.internal.plan.Stored;
 import java.io.IOException;
+import java.util.List;
 
 /** Keeps its input for later actions, as it is partitioned. */
 public final class CacheNode extends Node {
@@ -19,9 +20,9 @@ public final class CacheNode extends Node {
   }
 
   @Override
-  protected Pending plan(Planner planner) throws IOException {
+  protected Pending plan(Planner planner, List<Pending> inputs) throws IOException {
     Storage storage = checkpoint ? Storage.MATERIALIZED : planner.action().storage();
-    Stored stored = planner.launcher().keep(planner.plan(input()), isKeyed(), storage);
+    Stored stored = planner.launcher().keep(inputs.get(0), isKeyed(), storage);
     planner.action().held().put(this, stored.retain());
     return stored.read("forward, from " + site());
   }

@@ -25,9 +25,9 @@ public final class CoGroupNode extends Node {
   }
 
   @Override
-  protected Pending plan(Planner planner) throws IOException {
-    Pending left = planner.plan(input());
-    Sides sides = new Sides(planner, left, planner.plan(inputs().get(1)));
+  protected Pending plan(Planner planner, List<Pending> inputs) throws IOException {
+    Pending left = inputs.get(0);
+    Sides sides = new Sides(planner, left, inputs.get(1));
     Link.Side right = new Link.Side(sides.side(), sides.partitions(), sides.sideEdge(EDGE));
     return (sides.isStreamedPartitioned() ? left : sides.shuffleStreamed().read(EDGE))
         .then(new Link(Grouping.cogroups(function), site().toString(), right));

@@ -49,8 +49,8 @@ public final class FirstNode extends Node {
   }
 
   @Override
-  protected Pending plan(Planner planner) throws IOException {
-    Pending candidates = planner.plan(input()).then(inEachTask, site().as("in each task"));
+  protected Pending plan(Planner planner, List<Pending> inputs) throws IOException {
+    Pending candidates = inputs.get(0).then(inEachTask, site().as("in each task"));
     Stored stored = planner.launcher().keep(candidates, false, planner.action().storage());
     return stored
         .read(List.of(stored.whole()), "gather, to choose among each task's candidates")

@@ -33,8 +33,8 @@ public final class GroupNode extends Node {
   }
 
   @Override
-  protected Pending plan(Planner planner) throws IOException {
-    Pending input = planner.plan(input());
+  protected Pending plan(Planner planner, List<Pending> inputs) throws IOException {
+    Pending input = inputs.get(0);
     if (input.hashPartitions() > 0) {
       return input.then(step, site().as("already partitioned by key"));
     }

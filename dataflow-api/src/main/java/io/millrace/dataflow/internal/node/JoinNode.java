@@ -60,9 +60,9 @@ public final class JoinNode extends Node {
   }
 
   @Override
-  protected Pending plan(Planner planner) throws IOException {
-    Pending left = planner.plan(input());
-    Pending right = planner.plan(inputs().get(1));
+  protected Pending plan(Planner planner, List<Pending> inputs) throws IOException {
+    Pending left = inputs.get(0);
+    Pending right = inputs.get(1);
     boolean sideIsLeft = hint != null ? hintIsLeft : leftRunsFirst(left, right);
     Pending streamed = sideIsLeft ? right : left;
     Sides sides = new Sides(planner, streamed, sideIsLeft ? left : right);

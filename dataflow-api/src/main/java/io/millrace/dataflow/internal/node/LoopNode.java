@@ -10,9 +10,11 @@ import io.millrace.dataflow.internal.plan.Planner;
 import io.millrace.dataflow.internal.plan.Site;
 import io.millrace.dataflow.internal.plan.Stored;
 import java.io.IOException;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -35,34 +37,25 @@ public final class LoopNode extends Node {
   public static final class Body {
     private final LoopVariable variable;
     private final Node result;
-    private final Map<Node, Boolean> varies = new HashMap<>();
-    private final Set<Node> invariants = new LinkedHashSet<>();
+
+    private final List<Node> invariants = new ArrayList<>();
 
     public Body(LoopVariable variable, Node result) {
       this.variable = variable;
       this.result = result;
-      if (!varies(result)) {
-        invariants.add(result);
-      }
-    }
-
-    private boolean varies(Node node) {
-      Boolean known = varies.get(node);
-      if (known != null) {
-        return known;
-      }
-      List<Node> steady = new ArrayList<>();
-      for (Node input : node.inputs()) {
-        if (!varies(input)) {
-          steady.add(input);
+      Set<Node> seen = new HashSet<>();
+      Deque<Node> toVisit = new ArrayDeque<>(List.of(result));
+      while (!toVisit.isEmpty()) {
+        Node node = toVisit.pop();
+        if (!seen.add(node)) {
+          continue;
+        }
+        if (node.variables().contains(variable)) {
+          toVisit.addAll(node.inputs());
+        } else {
+          invariants.add(node);
         }
       }
-      boolean answer = node == variable || steady.size() < node.inputs().size();
-      if (answer) {
-        invariants.addAll(steady);
-      }
-      varies.put(node, answer);
-      return answer;
     }
 
     private List<Node> inputsAfter(Node first) {
@@ -91,13 +84,14 @@ public final class LoopNode extends Node {
   }
 
   @Override
-  protected Pending plan(Planner planner) throws IOException {
+  protected Pending plan(Planner planner, List<Pending> inputs) throws IOException {
     Held held = planner.action().held();
-    Stored state = planner.launcher().keep(planner.plan(input()), isKeyed(), storage(planner, 1));
+    Stored state = planner.launcher().keep(inputs.get(0), isKeyed(), storage(planner, 1));
     Map<Node, @Nullable Stored> heldBefore = new HashMap<>();
     try {
-      for (Node invariant : body.invariants) {
-        Stored kept = partitioned(planner, invariant);
+      for (int i = 1; i < inputs.size(); i++) {
+        Node invariant = inputs().get(i);
+        Stored kept = partitioned(planner, inputs.get(i), invariant.isKeyed());
         Stored before = held.get(invariant);
         heldBefore.put(invariant, before == null ? null : before.retain());
         held.put(invariant, kept);
@@ -116,22 +110,22 @@ public final class LoopNode extends Node {
   }
 
   /** A keyed invariant is shuffled once, rather than by a join in each round. */
-  private static Stored partitioned(Planner planner, Node invariant) throws IOException {
+  private static Stored partitioned(Planner planner, Pending invariant, boolean keyed)
+      throws IOException {
     Launcher launcher = planner.launcher();
-    Pending pending = planner.plan(invariant);
-    return invariant.isKeyed() && pending.hashPartitions() == 0
-        ? launcher.byHash(Launcher.storing(pending, true), launcher.partitionsFor(pending), false)
-        : launcher.keep(pending, invariant.isKeyed(), planner.action().storage());
+    return keyed && invariant.hashPartitions() == 0
+        ? launcher.byHash(
+            Launcher.storing(invariant, true), launcher.partitionsFor(invariant), false)
+        : launcher.keep(invariant, keyed, planner.action().storage());
   }
 
   private Stored iterate(Planner planner, Stored first) throws IOException {
     Held held = planner.action().held();
     boolean pretending = planner.action().isPretending();
     Stored state = first;
+    int rounds = pretending ? Math.min(1, maxRounds) : maxRounds;
     boolean done = false;
-    for (int round = 1;
-        round <= (pretending ? Math.min(1, maxRounds) : maxRounds) && !done;
-        round++) {
+    for (int round = 1; round <= rounds && !done; round++) {
       int firstStage = planner.action().stageCount();
       held.put(body.variable, state);
       Pending next = new Planner(planner.action(), List.of(body.result)).plan(body.result);

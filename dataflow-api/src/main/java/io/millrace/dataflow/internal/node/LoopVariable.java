@@ -6,6 +6,7 @@ import io.millrace.dataflow.internal.plan.Pending;
 import io.millrace.dataflow.internal.plan.Planner;
 import io.millrace.dataflow.internal.plan.Site;
 import java.util.List;
+import java.util.Set;
 
 /** Stands for a loop's state. While the loop runs it is held, and so never planned. */
 public final class LoopVariable extends Node {
@@ -14,7 +15,12 @@ public final class LoopVariable extends Node {
   }
 
   @Override
-  protected Pending plan(Planner planner) {
+  public Set<Node> variables() {
+    return Set.of(this);
+  }
+
+  @Override
+  protected Pending plan(Planner planner, List<Pending> inputs) {
     throw new DataflowException(
         "An action uses the state of "
             + site()

@@ -1,6 +1,5 @@
 package io.millrace.dataflow.internal.node;
 
-import io.millrace.dataflow.Order;
 import io.millrace.dataflow.function.Condition;
 import io.millrace.dataflow.function.EmitFunction;
 import io.millrace.dataflow.function.MapFunction;
@@ -14,7 +13,6 @@ import io.millrace.dataflow.internal.plan.Declared;
 import io.millrace.dataflow.internal.plan.Node;
 import io.millrace.dataflow.internal.plan.Site;
 import io.millrace.dataflow.internal.ship.Trial;
-import io.millrace.dataflow.internal.sort.Sorting;
 import io.millrace.dataflow.internal.step.Step;
 import java.io.Serializable;
 
@@ -54,13 +52,6 @@ public final class Narrow {
 
   public static Node sample(Node input, double fraction, long seed) {
     return new StepNode(Site.here(), input, new Sample(fraction, seed), null, input.value());
-  }
-
-  public static Node sortPartitions(Node input, Order<?> order) {
-    Site site = Site.here();
-    input.checkStorable(site);
-    Declared.checkKeys(order, site);
-    return new StepNode(site, input, Sorting.local(order), null, input.value());
   }
 
   public static Node keyBy(Node input, MapFunction<?, ?> key) {

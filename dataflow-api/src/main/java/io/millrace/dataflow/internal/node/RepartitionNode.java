@@ -65,8 +65,8 @@ public final class RepartitionNode extends Node {
   }
 
   @Override
-  protected Pending plan(Planner planner) throws IOException {
-    Pending input = planner.plan(input());
+  protected Pending plan(Planner planner, List<Pending> inputs) throws IOException {
+    Pending input = inputs.get(0);
     Launcher launcher = planner.launcher();
     Pending storing = Launcher.storing(input, isKeyed());
     String why = ", unsorted, for " + site();

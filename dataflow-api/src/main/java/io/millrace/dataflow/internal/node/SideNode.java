@@ -23,12 +23,9 @@ public final class SideNode extends Node {
   }
 
   @Override
-  protected Pending plan(Planner planner) throws IOException {
-    Stored side =
-        planner.launcher().keep(planner.plan(inputs().get(1)), false, planner.action().storage());
+  protected Pending plan(Planner planner, List<Pending> inputs) throws IOException {
+    Stored side = planner.launcher().keep(inputs.get(1), false, planner.action().storage());
     Link.Side broadcast = new Link.Side(side, 0, "broadcast, since " + site() + " needs all of it");
-    return planner
-        .plan(input())
-        .then(new Link(new WithSide(function), site().toString(), broadcast));
+    return inputs.get(0).then(new Link(new WithSide(function), site().toString(), broadcast));
   }
 }

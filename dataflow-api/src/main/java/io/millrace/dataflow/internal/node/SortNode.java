@@ -9,6 +9,7 @@ import io.millrace.dataflow.internal.plan.RangeShuffle;
 import io.millrace.dataflow.internal.plan.Site;
 import io.millrace.dataflow.internal.sort.Sorting;
 import java.io.IOException;
+import java.util.List;
 
 /** Sorts a whole dataset, by cutting it into ranges and sorting each. */
 public final class SortNode extends Node {
@@ -29,8 +30,8 @@ public final class SortNode extends Node {
   }
 
   @Override
-  protected Pending plan(Planner planner) throws IOException {
-    Pending keyed = planner.plan(input()).then(Sorting.keyed(order), site().as("keys"));
+  protected Pending plan(Planner planner, List<Pending> inputs) throws IOException {
+    Pending keyed = inputs.get(0).then(Sorting.keyed(order), site().as("keys"));
     return new RangeShuffle(planner, site(), partitions)
         .of(keyed, false, "range partition and sort")
         .then(Sorting.stored(order), site());

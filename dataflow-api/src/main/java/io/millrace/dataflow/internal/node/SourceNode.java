@@ -40,7 +40,7 @@ public final class SourceNode extends Node {
   }
 
   @Override
-  protected Pending plan(Planner planner) throws IOException {
+  protected Pending plan(Planner planner, List<Pending> inputs) throws IOException {
     List<Split> splits = source.split(new Planning(planner));
     return pending(source, rejects, splits, planner.sizing(), site().as(source.describe()));
   }

@@ -23,8 +23,8 @@ public final class StepNode extends Node {
 
   @Override
   @SuppressWarnings("ReferenceEquality") // The very same keys, not just the same type of them.
-  protected Pending plan(Planner planner) throws IOException {
-    Pending input = planner.plan(input());
+  protected Pending plan(Planner planner, List<Pending> inputs) throws IOException {
+    Pending input = inputs.get(0);
     Pending result = step == null ? input : input.then(step, site());
     return isKeyed() && key() == input().key() ? result : result.unpartitioned();
   }

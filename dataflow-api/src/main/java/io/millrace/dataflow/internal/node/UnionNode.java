@@ -5,7 +5,6 @@ import io.millrace.dataflow.internal.plan.Node;
 import io.millrace.dataflow.internal.plan.Pending;
 import io.millrace.dataflow.internal.plan.Planner;
 import io.millrace.dataflow.internal.plan.Site;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -16,10 +15,10 @@ public final class UnionNode extends Node {
   }
 
   @Override
-  protected Pending plan(Planner planner) throws IOException {
+  protected Pending plan(Planner planner, List<Pending> inputs) {
     List<Chain> chains = new ArrayList<>();
-    for (Node input : inputs()) {
-      chains.addAll(planner.plan(input).chains());
+    for (Pending input : inputs) {
+      chains.addAll(input.chains());
     }
     return new Pending(chains, 0);
   }

@@ -22,4 +22,9 @@ public record Draft(
     Storage storage,
     @Nullable BadRows badRows,
     boolean counts,
-    StageNote note) {}
+    StageNote note) {
+  /** Those of its output; 0 if it has none. */
+  public int partitions() {
+    return routing == null ? 0 : routing.partitions();
+  }
+}

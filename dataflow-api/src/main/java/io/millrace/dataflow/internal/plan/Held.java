@@ -40,11 +40,21 @@ public final class Held {
   }
 
   /** Drops a loop's variable, and the caches of all that was made from it. */
-  public void dropAllFrom(Node origin) throws IOException {
+  public void dropAllFrom(Node variable) throws IOException {
     for (Node node : new ArrayList<>(byNode.keySet())) {
-      if (node.derivesFrom(origin)) {
+      if (node.variables().contains(variable)) {
         drop(node);
       }
+    }
+  }
+
+  /** Between actions: voids the references that a failed or explained plan has not used up. */
+  public void recount() {
+    for (Stored stored : references.values()) {
+      stored.resetReferences();
+    }
+    for (Stored stored : references.values()) {
+      stored.retain();
     }
   }
 

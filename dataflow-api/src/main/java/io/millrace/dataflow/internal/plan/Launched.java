@@ -17,6 +17,12 @@ public interface Launched {
   /** Waits for the stage. The answer stays the same if tasks are computed again later. */
   List<TaskResult> results() throws IOException;
 
+  /** How many partitions its output has. */
+  int partitions();
+
+  /** Waits for the stage, and tells how much a range of its tasks has stored in a partition. */
+  long bytes(int firstTask, int endTask, int partition) throws IOException;
+
   /** No further stage will read it. */
   void release() throws IOException;
 

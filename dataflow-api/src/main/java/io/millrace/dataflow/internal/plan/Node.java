@@ -1,8 +1,6 @@
 package io.millrace.dataflow.internal.plan;
 
 import java.io.IOException;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -14,6 +12,7 @@ public abstract class Node {
   private final List<Node> inputs;
   private final @Nullable Declared key;
   private final Declared value;
+  private final Set<Node> variables;
 
   /** The key is null for a dataset that has none. */
   protected Node(Site site, List<Node> inputs, @Nullable Declared key, Declared value) {
@@ -21,6 +20,7 @@ public abstract class Node {
     this.inputs = List.copyOf(inputs);
     this.key = key;
     this.value = value;
+    variables = variablesOf(inputs);
   }
 
   /** For an operator that passes on its input's elements. */
@@ -28,8 +28,21 @@ public abstract class Node {
     this(site, List.of(input), input.key, input.value);
   }
 
-  /** Must ask the planner once for each entry of {@link #inputs}. */
-  protected abstract Pending plan(Planner planner) throws IOException;
+  private static Set<Node> variablesOf(List<Node> inputs) {
+    Set<Node> all = new HashSet<>();
+    for (Node input : inputs) {
+      all.addAll(input.variables());
+    }
+    return Set.copyOf(all);
+  }
+
+  /** Its inputs, unless it does the work of one itself. */
+  protected List<Node> inputsToPlan(Planner planner) {
+    return inputs;
+  }
+
+  /** Must use up each of the inputs, which are those of {@link #inputsToPlan}. */
+  protected abstract Pending plan(Planner planner, List<Pending> inputs) throws IOException;
 
   public final Site site() {
     return site;
@@ -55,16 +68,9 @@ public abstract class Node {
     return value;
   }
 
-  final boolean derivesFrom(Node origin) {
-    Set<Node> seen = new HashSet<>();
-    Deque<Node> toVisit = new ArrayDeque<>(List.of(this));
-    while (!toVisit.isEmpty() && !seen.contains(origin)) {
-      Node node = toVisit.pop();
-      if (seen.add(node)) {
-        toVisit.addAll(node.inputs);
-      }
-    }
-    return seen.contains(origin);
+  /** The loop variables that it is made from, itself included. */
+  public Set<Node> variables() {
+    return variables;
   }
 
   /** Fails now if the elements cannot cross an edge, as {@code user} needs them to. */

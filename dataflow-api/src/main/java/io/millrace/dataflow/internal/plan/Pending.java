@@ -29,6 +29,19 @@ public record Pending(List<Chain> chains, int hashPartitions) {
     return new Pending(longer, hashPartitions);
   }
 
+  /** With a task for each part. */
+  public Pending isolated() {
+    List<Chain> apart = new ArrayList<>();
+    for (Chain chain : chains) {
+      List<Part> parts = new ArrayList<>();
+      for (Part part : chain.parts()) {
+        parts.add(part.isolated());
+      }
+      apart.add(chain.over(parts));
+    }
+    return new Pending(apart, hashPartitions);
+  }
+
   public Pending unpartitioned() {
     return new Pending(chains, 0);
   }

@@ -2,9 +2,9 @@ package io.millrace.dataflow.internal.plan;
 
 import io.millrace.core.graph.Slice;
 import io.millrace.core.graph.Storage;
-import io.millrace.dataflow.internal.run.TaskResult;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +26,7 @@ public final class Stored {
   private final List<Launched> stages;
   private final Layout layout;
   private @Nullable List<Part> parts;
+  private @Nullable Part whole;
   private int references = 1;
 
   Stored(List<Launched> stages, Layout layout) {
@@ -52,6 +53,11 @@ public final class Stored {
   public Stored retain() {
     references++;
     return this;
+  }
+
+  /** Forgets all references, for whoever holds the only ones that still count. */
+  void resetReferences() {
+    references = 0;
   }
 
   public void release() throws IOException {
@@ -81,7 +87,10 @@ public final class Stored {
   }
 
   public Part whole() throws IOException {
-    return Part.merge(0, parts());
+    if (whole == null) {
+      whole = Part.merge(0, parts());
+    }
+    return whole;
   }
 
   public long largestPart() throws IOException {
@@ -101,27 +110,23 @@ public final class Stored {
 
   /** What some tasks of one stage wrote to a partition. */
   public Part partOf(int stage, int firstTask, int endTask, int partition) throws IOException {
-    long bytes = 0;
-    for (TaskResult task : stages.get(stage).results().subList(firstTask, endTask)) {
-      bytes += task.partitionBytes[partition];
-    }
-    List<Slice> slices = new ArrayList<>();
-    for (int i = 0; i < stages.size(); i++) {
-      slices.add(
-          i == stage ? new Slice(firstTask, endTask, partition, partition + 1) : Part.NOTHING);
-    }
+    List<Slice> slices = new ArrayList<>(Collections.nCopies(stages.size(), Part.NOTHING));
+    slices.set(stage, new Slice(firstTask, endTask, partition, partition + 1));
+    long bytes = stages.get(stage).bytes(firstTask, endTask, partition);
     return new Part(partition, bytes, List.of(), slices, false);
   }
 
   private List<Part> shuffledParts() throws IOException {
     List<Part> found = new ArrayList<>();
-    int partitions = stages.get(0).results().get(0).partitionBytes.length;
-    for (int partition = 0; partition < partitions; partition++) {
-      List<Part> shares = new ArrayList<>();
-      for (int stage = 0; stage < stages.size(); stage++) {
-        shares.add(partOf(stage, 0, stages.get(stage).tasks().size(), partition));
+    for (int partition = 0; partition < stages.get(0).partitions(); partition++) {
+      List<Slice> slices = new ArrayList<>();
+      long bytes = 0;
+      for (Launched stage : stages) {
+        int tasks = stage.tasks().size();
+        slices.add(new Slice(0, tasks, partition, partition + 1));
+        bytes += stage.bytes(0, tasks, partition);
       }
-      Part part = Part.merge(partition, shares);
+      Part part = new Part(partition, bytes, List.of(), slices, false);
       found.add(layout.exact() ? part.isolated() : part);
     }
     return found;

@@ -34,6 +34,11 @@ public final class RunningTask implements TaskScope, AutoCloseable {
     CURRENT.set(this);
   }
 
+  /** Whether this thread runs a task at all. */
+  public static boolean isCurrent() {
+    return CURRENT.get() != null;
+  }
+
   public static RunningTask current() {
     RunningTask running = CURRENT.get();
     if (running == null) {

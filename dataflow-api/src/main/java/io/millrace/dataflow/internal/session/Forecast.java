@@ -4,14 +4,29 @@ import io.millrace.dataflow.internal.plan.Draft;
 import io.millrace.dataflow.internal.plan.Launched;
 import io.millrace.dataflow.internal.plan.Part;
 import io.millrace.dataflow.internal.plan.StageNote;
-import io.millrace.dataflow.internal.run.Routing;
 import io.millrace.dataflow.internal.run.TaskResult;
-import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 
 /** A stage that is not run, and is taken to store as much as it reads, evenly. */
-record Forecast(Draft draft) implements Launched {
+final class Forecast implements Launched {
+  private final Draft draft;
+
+  /** For each task, what all before it read; and last, the total. */
+  private final long[] bytesBefore;
+
+  Forecast(Draft draft) {
+    this.draft = draft;
+    bytesBefore = new long[draft.tasks().size() + 1];
+    for (int task = 0; task < draft.tasks().size(); task++) {
+      bytesBefore[task + 1] = bytesBefore[task];
+      for (Part part : draft.tasks().get(task)) {
+        bytesBefore[task + 1] += part.bytes();
+      }
+    }
+  }
+
   @Override
   public StageNote note() {
     return draft.note();
@@ -29,23 +44,19 @@ record Forecast(Draft draft) implements Launched {
 
   @Override
   public List<TaskResult> results() {
-    Routing routing = draft.routing();
-    List<TaskResult> results = new ArrayList<>();
-    for (List<Part> task : tasks()) {
-      long bytes = 0;
-      for (Part part : task) {
-        bytes += part.bytes();
-      }
-      TaskResult result = new TaskResult();
-      if (routing != null) {
-        result.partitionBytes = new long[routing.partitions()];
-        Arrays.fill(
-            result.partitionBytes,
-            bytes / (routing.isForward() ? task.size() : routing.partitions()));
-      }
-      results.add(result);
-    }
-    return results;
+    return Collections.nCopies(tasks().size(), new TaskResult());
+  }
+
+  @Override
+  public int partitions() {
+    return draft.partitions();
+  }
+
+  @Override
+  public long bytes(int firstTask, int endTask, int partition) {
+    boolean forwards = Objects.requireNonNull(draft.routing()).isForward();
+    int shares = forwards ? tasks().get(firstTask).size() : partitions();
+    return (bytesBefore[endTask] - bytesBefore[firstTask]) / shares;
   }
 
   @Override

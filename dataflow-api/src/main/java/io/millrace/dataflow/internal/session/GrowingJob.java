@@ -18,7 +18,6 @@ import io.millrace.dataflow.internal.plan.Launched;
 import io.millrace.dataflow.internal.plan.Part;
 import io.millrace.dataflow.internal.plan.StageNote;
 import io.millrace.dataflow.internal.run.Cleanup;
-import io.millrace.dataflow.internal.run.Routing;
 import io.millrace.dataflow.internal.run.Tally;
 import io.millrace.dataflow.internal.run.TaskResult;
 import io.millrace.dataflow.internal.ship.Cargo;
@@ -58,6 +57,9 @@ final class GrowingJob {
   private int edges;
   private boolean ended;
 
+  /** Whether an order was interrupted, so that the jobtracker may or may not have obeyed it. */
+  private boolean inDoubt;
+
   private interface Call<R> {
     R make() throws IOException, InterruptedException;
   }
@@ -76,7 +78,12 @@ final class GrowingJob {
             conf.getLong(MRJobConfig.TASK_TIMEOUT, FailurePolicy.DEFAULT.timeoutMillis()));
     JobSpec spec = JobDescription.of(id, conf, cluster);
     depot = new JobDepot(spec.environment().exchangeDirectory(), conf);
-    call(() -> cluster.submit(spec, conf));
+    try {
+      var unused = cluster.submit(spec, conf);
+    } catch (InterruptedException e) {
+      tell(() -> tracker.kill(id, "The driver was interrupted"));
+      throw interrupted();
+    }
   }
 
   static String uniqueName() {
@@ -96,11 +103,10 @@ final class GrowingJob {
         "Stage " + draft.note().number() + " [" + String.join(", ", draft.note().operators()) + "]";
     Stage stage =
         new Stage(name, encoding.program(outputs, types.names()), encoding.tasks(), policy);
-    Routing routing = draft.routing();
     List<Output> output =
-        routing == null
+        draft.partitions() == 0
             ? List.of()
-            : List.of(new Output(stages, routing.partitions(), draft.storage()));
+            : List.of(new Output(stages, draft.partitions(), draft.storage()));
     Extension extension = new Extension(stages, List.of(stage), output, encoding.edges());
     tell(() -> tracker.extend(id, extension));
     Started started = new Started(draft, stages++, outputs);
@@ -170,16 +176,9 @@ final class GrowingJob {
 
   /** After a failure in the driver, tasks must not go on writing what it is about to remove. */
   void stopUnlessIdle() throws IOException {
-    if (!ended && !unfinished.isEmpty()) {
-      boolean interrupted = Thread.interrupted();
-      try {
-        tell(() -> tracker.kill(id, "An action has failed in the driver"));
-        awaitEnd();
-      } finally {
-        if (interrupted) {
-          Thread.currentThread().interrupt();
-        }
-      }
+    if (!ended && (inDoubt || !unfinished.isEmpty())) {
+      tell(() -> tracker.kill(id, "An action has failed in the driver"));
+      awaitEnd();
     }
   }
 
@@ -218,6 +217,7 @@ final class GrowingJob {
     try {
       order.give();
     } catch (InterruptedException e) {
+      inDoubt = true;
       throw interrupted();
     } catch (IOException e) {
       checkRunning();
@@ -242,7 +242,7 @@ final class GrowingJob {
     private final StageNote note;
     private final List<List<Part>> tasks;
     private final boolean counts;
-    private final boolean stores;
+    private final int partitions;
     private final int index;
     private final int output;
     private @Nullable List<TaskResult> results;
@@ -252,7 +252,7 @@ final class GrowingJob {
       note = draft.note();
       tasks = draft.tasks();
       counts = draft.counts();
-      stores = draft.routing() != null;
+      partitions = draft.partitions();
       this.index = index;
       this.output = output;
     }
@@ -280,25 +280,43 @@ final class GrowingJob {
       return Objects.requireNonNull(results);
     }
 
+    @Override
+    public int partitions() {
+      return partitions;
+    }
+
+    @Override
+    public long bytes(int firstTask, int endTask, int partition) throws IOException {
+      long bytes = 0;
+      for (TaskResult task : results().subList(firstTask, endTask)) {
+        bytes += task.partitionBytes[partition];
+      }
+      return bytes;
+    }
+
     void finish(List<Payload> payloads) throws IOException {
-      unfinished.remove(this);
-      results = new ArrayList<>();
+      List<TaskResult> all = new ArrayList<>();
       long records = 0;
       long bytes = 0;
       for (Payload payload : payloads) {
         TaskResult result = unpack(payload);
-        results.add(result);
+        all.add(result);
         types.addNames(result.typeNames);
-        if (counts) {
-          absorb(result.tallies);
-        }
         records += result.storedRecords;
         for (long partition : result.partitionBytes) {
           bytes += partition;
         }
       }
-      if (stores) {
+      results = all;
+      unfinished.remove(this);
+      if (partitions > 0) {
         note.setOutcome(records, bytes);
+      }
+      // Last, since an accumulator may throw, and a cache of this stage outlives that.
+      if (counts) {
+        for (TaskResult result : all) {
+          absorb(result.tallies);
+        }
       }
     }
 

@@ -18,7 +18,9 @@ import io.millrace.dataflow.io.BadRow;
 import io.millrace.dataflow.io.Sink;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
 import org.jspecify.annotations.Nullable;
@@ -129,7 +131,12 @@ public final class RunningAction implements Action {
   public void omitNotesFrom(int firstStage) {
     int before = notes.size();
     notes.removeIf(note -> note.number() >= firstStage);
-    omittedStages += before - notes.size();
+    reporter().omittedStages += before - notes.size();
+  }
+
+  /** The action in whose report this one's stages appear. */
+  private RunningAction reporter() {
+    return outer == null || pretending ? this : outer.reporter();
   }
 
   /** Checks a sink, and keeps other jobs out of its directories until the action ends. */
@@ -210,12 +217,18 @@ public final class RunningAction implements Action {
   }
 
   private void releaseStages() throws IOException {
-    for (Stored kept : session.held().all()) {
-      launched.removeAll(kept.stages());
+    Set<Launched> kept = new HashSet<>();
+    for (Stored stored : session.held().all()) {
+      kept.addAll(stored.stages());
     }
     for (Launched stage : launched) {
-      stage.release();
+      if (!kept.contains(stage)) {
+        stage.release();
+      } else if (outer != null) {
+        outer.launched.add(stage);
+      }
     }
+    launched.clear();
     if (job != null) {
       job.release(guards);
       guards.clear();

@@ -6,11 +6,13 @@ import io.millrace.dataflow.internal.codec.TypeTable;
 import io.millrace.dataflow.internal.explain.PlanReport;
 import io.millrace.dataflow.internal.plan.Held;
 import io.millrace.dataflow.internal.plan.Node;
+import io.millrace.dataflow.internal.plan.Site;
+import io.millrace.dataflow.internal.run.RunningTask;
 import io.millrace.dataflow.internal.run.Tally;
 import io.millrace.hdfsio.local.FastLocalFileSystem;
 import java.io.IOException;
-import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
@@ -23,11 +25,11 @@ public final class Session {
 
   private final Configuration conf;
   private final TypeTable types;
-  private final Map<String, Tally> tallies = new HashMap<>();
+  private final Map<String, Tally> tallies = new ConcurrentHashMap<>();
   private @Nullable GrowingJob job;
   private Held held = new Held();
   private @Nullable RunningAction innermost;
-  private PlanReport lastRun = PlanReport.EMPTY;
+  private volatile PlanReport lastRun = PlanReport.EMPTY;
   private int stages;
   private boolean closed;
 
@@ -46,20 +48,22 @@ public final class Session {
     return types;
   }
 
-  public synchronized void register(Tally tally) {
+  public void register(Tally tally) {
     tallies.put(tally.id(), tally);
   }
 
-  public synchronized PlanReport lastRun() {
+  public PlanReport lastRun() {
     return lastRun;
   }
 
-  public synchronized <R> R run(Work<R> work) {
+  public <R> R run(Work<R> work) {
+    checkInDriver();
     return perform(work, false);
   }
 
   /** Plans an action from estimated sizes, and runs nothing. */
-  public synchronized PlanReport explain(Work<?> work) {
+  public PlanReport explain(Work<?> work) {
+    checkInDriver();
     return perform(
         action -> {
           var unused = work.run(action);
@@ -68,13 +72,24 @@ public final class Session {
         true);
   }
 
-  private <R> R perform(Work<R> work, boolean pretending) {
+  /** A function can reach a dataset through a static field, and would wait for its own action. */
+  private static void checkInDriver() {
+    if (RunningTask.isCurrent()) {
+      throw new DataflowException(
+          Site.here()
+              + " is called in an operator's function, but only the driver can run it."
+              + " Use mapWith, a join or Dataflow.broadcast");
+    }
+  }
+
+  private synchronized <R> R perform(Work<R> work, boolean pretending) {
     if (closed) {
       throw new IllegalStateException("This Dataflow has been closed");
     }
     RunningAction outer = innermost;
     RunningAction action = new RunningAction(this, outer, pretending);
     innermost = action;
+    int stagesBefore = stages;
     boolean succeeded = false;
     try {
       if (outer == null) {
@@ -90,10 +105,29 @@ public final class Session {
     } finally {
       innermost = outer;
       if (!succeeded) {
-        action.abort();
+        despiteInterrupt(action::abort);
       }
-      if (outer == null && !pretending) {
+      if (outer == null) {
+        held.recount();
+      }
+      if (pretending) {
+        stages = stagesBefore;
+      } else if (outer == null) {
         lastRun = action.report();
+      }
+    }
+  }
+
+  /**
+   * A pending interrupt would stop a clean-up at its first wait. It is still pending afterwards.
+   */
+  private static void despiteInterrupt(Runnable cleanUp) {
+    boolean interrupted = Thread.interrupted();
+    try {
+      cleanUp.run();
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
       }
     }
   }
@@ -107,7 +141,12 @@ public final class Session {
     }
   }
 
-  public synchronized void uncache(Node node) {
+  public void uncache(Node node) {
+    checkInDriver();
+    despiteInterrupt(() -> drop(node));
+  }
+
+  private synchronized void drop(Node node) {
     try {
       held.drop(node);
     } catch (IOException e) {
@@ -115,7 +154,12 @@ public final class Session {
     }
   }
 
-  public synchronized void close() {
+  public void close() {
+    checkInDriver();
+    despiteInterrupt(this::end);
+  }
+
+  private synchronized void end() {
     closed = true;
     try {
       if (job != null) {
