@@ -5,6 +5,7 @@ import io.millrace.dataflow.internal.node.SourceNode;
 import io.millrace.dataflow.internal.plan.Site;
 import io.millrace.dataflow.internal.session.Actions;
 import io.millrace.dataflow.internal.session.Session;
+import io.millrace.dataflow.internal.ship.CallerClasses;
 import io.millrace.dataflow.internal.ship.Trial;
 import io.millrace.dataflow.internal.source.Listed;
 import io.millrace.dataflow.internal.source.Numbers;
@@ -44,7 +45,7 @@ public final class Dataflow implements AutoCloseable {
   private final List<String> arguments;
 
   private Dataflow(Configuration conf, List<String> arguments) {
-    session = new Session(conf);
+    session = new Session(CallerClasses.visibleIn(conf));
     this.arguments = arguments;
   }
 

@@ -15,7 +15,7 @@ final class LargeJobs {
   /** About 210 bytes when stored, so that {@link #ROWS} of them are 2.1 GB. */
   record Row(long id, String padding) {
     static Row of(long id) {
-      return new Row(id, Long.toString(id * 7919, 36).repeat(200).substring(0, 205));
+      return new Row(id, Long.toString((id + 100) * 7919, 36).repeat(52).substring(0, 205));
     }
   }
 

@@ -2,6 +2,7 @@ package io.millrace.dataflow;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Iterables;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,7 +37,8 @@ public class SmallHeapSlowTest {
             .start()
             .waitFor();
     assertThat(exit).as(Files.readString(errors)).isEqualTo(expectedExit);
-    return Files.readString(exit == 0 ? answer : errors).strip();
+    // Hadoop's test jars send the log to standard output too.
+    return exit == 0 ? Iterables.getLast(Files.readAllLines(answer)) : Files.readString(errors);
   }
 
   @Test

@@ -25,6 +25,9 @@ import org.apache.hadoop.security.UserGroupInformation;
 
 /** Describes a dataflow's job, which starts with no stages. */
 final class JobDescription {
+  private static final List<String> HADOOP_DEFAULTS =
+      List.of("core-default.xml", "hdfs-default.xml", "mapred-default.xml", "yarn-default.xml");
+
   private JobDescription() {}
 
   static JobSpec of(String id, Configuration conf, Cluster cluster) throws IOException {
@@ -59,7 +62,7 @@ final class JobDescription {
     StringBuilder xml = new StringBuilder("<configuration>");
     for (Map.Entry<String, String> entry : conf) {
       String[] sources = conf.getPropertySources(entry.getKey());
-      if (sources == null || sources.length == 0 || !sources[0].equals("core-default.xml")) {
+      if (sources == null || sources.length == 0 || !HADOOP_DEFAULTS.contains(sources[0])) {
         xml.append("<property><name>").append(escaper.escape(entry.getKey()));
         xml.append("</name><value>").append(escaper.escape(entry.getValue()));
         xml.append("</value></property>");
