@@ -1,7 +1,10 @@
 package io.millrace.dataflow;
 
+import io.millrace.core.bytes.ByteSink;
 import io.millrace.dataflow.function.PairFunction;
 import io.millrace.dataflow.internal.Erased;
+import io.millrace.dataflow.internal.codec.Codec;
+import io.millrace.dataflow.internal.run.RunningTask;
 import io.millrace.dataflow.internal.run.Tally;
 import java.io.Serializable;
 import java.util.Optional;
@@ -17,9 +20,9 @@ public final class Accumulator<T> implements Serializable {
     merged = new Merged<>(id, merge);
   }
 
-  /** Null is ignored. */
+  /** Adds a copy, so the function may go on to change the value. Null is ignored. */
   public void add(T value) {
-    merged.local().absorb(value);
+    ((Merged<?>) merged.local()).absorbCopy(value);
   }
 
   /** All that was added in all actions so far, if anything was. Only for the driver. */
@@ -32,10 +35,20 @@ public final class Accumulator<T> implements Serializable {
     private static final long serialVersionUID = 1;
     private final PairFunction<T, T, T> merge;
     private transient @Nullable T total;
+    private transient @Nullable Codec codec;
 
     Merged(String id, PairFunction<T, T, T> merge) {
       super(id);
       this.merge = merge;
+    }
+
+    void absorbCopy(@Nullable Object value) {
+      if (codec == null) {
+        codec = RunningTask.current().newCodec();
+      }
+      ByteSink bytes = new ByteSink(32);
+      codec.writeValue(value, bytes);
+      absorb(codec.readValue(bytes.array(), 0, bytes.length()));
     }
 
     @Override

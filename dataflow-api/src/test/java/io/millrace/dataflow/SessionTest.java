@@ -93,6 +93,25 @@ public class SessionTest {
     assertThat(cached.collect()).containsExactly(0L, 1L, 2L, 3L);
   }
 
+  @Test
+  public void anAccumulatorKeepsWhatAReusedObjectHeld() {
+    Dataflow flow = flows.open("millrace.slots=1");
+    Accumulator<long[]> largest = flow.accumulator((a, b) -> a[0] >= b[0] ? a : b);
+    long[] reused = new long[1];
+
+    Dataset<Long> watched =
+        flow.of(3L, 9L, 1L)
+            .map(
+                n -> {
+                  reused[0] = n;
+                  largest.add(reused);
+                  return n;
+                });
+
+    assertThat(watched.count()).isEqualTo(3);
+    assertThat(largest.value().orElseThrow()).containsExactly(9);
+  }
+
   @Test(timeout = 10_000)
   public void anActionInAFunctionFailsInsteadOfWaitingForItself() {
     Dataset<Long> numbers = flows.open().of(1L);
