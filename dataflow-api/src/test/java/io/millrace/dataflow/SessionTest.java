@@ -141,6 +141,8 @@ public class SessionTest {
     Dataflow flow = flows.open();
     Dataset<Long> distinct = flow.range(0, 10).distinct();
     Random random = new Random(1);
+    // Hadoop's Shell swallows an interrupt that arrives while the first action loads it.
+    assertThat(distinct.count()).isEqualTo(10);
 
     for (int i = 0; i < 20; i++) {
       Thread actions = new Thread(() -> countUntilInterrupted(distinct));
