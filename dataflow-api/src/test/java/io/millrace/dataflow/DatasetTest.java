@@ -171,7 +171,7 @@ public class DatasetTest {
 
     assertThatThrownBy(() -> flow.read(Csv.of(Sale.class).from(file)).writeLines(flows.path("out")))
         .isInstanceOf(DataflowException.class)
-        .hasMessageContainingAll("sales.csv, line 3, column cents, value 'lots'")
+        .hasMessageStartingWith(file + ", line 3, column cents, value 'lots'")
         .hasMessageNotContaining("\tat ");
     assertThat(flows.getRoot().list()).containsOnly("sales.csv");
   }

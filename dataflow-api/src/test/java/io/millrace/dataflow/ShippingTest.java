@@ -56,6 +56,6 @@ public class ShippingTest {
 
     assertThatThrownBy(addresses::collect)
         .hasMessageContainingAll(
-            "flatMap at ShippingTest.java:", "java.net.URI", "cannot be tried again");
+            "flatMap at ShippingTest.java:", "java.net.URI", "tried once");
   }
 }

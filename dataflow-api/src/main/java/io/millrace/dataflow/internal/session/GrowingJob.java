@@ -205,6 +205,12 @@ final class GrowingJob {
     JobStatus status = status(Duration.ZERO);
     if (status.hasEnded()) {
       ended = true;
+      for (Started stage : unfinished) {
+        String cause = FailureText.of(stage.note, call(() -> tracker.tasks(id, stage.index)));
+        if (cause != null) {
+          throw new DataflowException(cause);
+        }
+      }
       throw new DataflowException(status.failure());
     }
   }

@@ -10,7 +10,9 @@ import io.millrace.dataflow.internal.plan.Site;
 import io.millrace.dataflow.internal.run.RunningTask;
 import io.millrace.dataflow.internal.run.Tally;
 import io.millrace.hdfsio.local.FastLocalFileSystem;
+import io.millrace.dataflow.internal.Erased;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.hadoop.conf.Configuration;
@@ -100,6 +102,13 @@ public final class Session {
       action.commit();
       succeeded = true;
       return result;
+    } catch (DataflowException e) {
+      // Where the planner happened to be waiting says nothing to the user.
+      e.setStackTrace(
+          Arrays.stream(e.getStackTrace())
+              .filter(frame -> !frame.getClassName().startsWith(Erased.class.getPackageName()))
+              .toArray(StackTraceElement[]::new));
+      throw e;
     } catch (IOException e) {
       throw new DataflowException(String.valueOf(e.getMessage()), e);
     } finally {
