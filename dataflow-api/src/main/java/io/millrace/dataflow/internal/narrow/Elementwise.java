@@ -5,6 +5,8 @@ import io.millrace.dataflow.function.EmitFunction;
 import io.millrace.dataflow.function.MapFunction;
 import io.millrace.dataflow.function.PairFunction;
 import io.millrace.dataflow.internal.Erased;
+import io.millrace.dataflow.function.Emitter;
+import io.millrace.dataflow.internal.run.RunningTask;
 import io.millrace.dataflow.internal.step.Outlet;
 import io.millrace.dataflow.internal.step.Receiver;
 import io.millrace.dataflow.internal.step.Step;
@@ -43,16 +45,22 @@ public final class Elementwise implements Step {
   }
 
   @Override
-  public Receiver open(StepContext context, Receiver next) {
-    return switch (kind) {
-      case MAP -> new Map(Erased.cast(function), next);
-      case MAP_PAIR -> new MapPair(Erased.cast(function), next);
-      case KEY -> new Key(Erased.cast(function), next);
-      case FILTER -> new Filter(Erased.cast(function), next);
-      case FILTER_PAIR -> new FilterPair(Erased.cast(function), next);
-      case FLATTEN -> new Flatten(next);
-      case EMIT -> new Emit(Erased.cast(function), next);
-    };
+  public Receiver open(StepContext context, Receiver next) throws Exception {
+    Class<?> type =
+        switch (kind) {
+          case MAP -> Map.class;
+          case MAP_PAIR -> MapPair.class;
+          case KEY -> Key.class;
+          case FILTER -> Filter.class;
+          case FILTER_PAIR -> FilterPair.class;
+          case FLATTEN -> Flatten.class;
+          case EMIT -> Emit.class;
+        };
+    if (RunningTask.current().isLarge()) {
+      type = OwnCode.of(type, function == null ? kind : function, next);
+    }
+    Object[] arguments = function == null ? new Object[] {next} : new Object[] {function, next};
+    return (Receiver) type.getDeclaredConstructors()[0].newInstance(arguments);
   }
 
   static final class Map extends Receiver {
@@ -152,22 +160,35 @@ public final class Elementwise implements Step {
     }
   }
 
-  static final class Emit extends Receiver {
+  /** Is its own emitter, so that a copy of the class has a copy of that call too. */
+  static final class Emit extends Receiver implements Emitter<Object> {
     private final EmitFunction<Object, Object> function;
-    private final Outlet<Object> outlet;
+    private final Receiver next;
+    private final Outlet<Object> failures;
+    private @Nullable Object key;
 
     Emit(EmitFunction<Object, Object> function, Receiver next) {
       this.function = function;
-      outlet = new Outlet<>(next);
+      this.next = next;
+      failures = new Outlet<>(next);
     }
 
     @Override
     public void accept(@Nullable Object key, @Nullable Object value) throws Exception {
-      outlet.setKey(key);
+      this.key = key;
       try {
-        function.apply(Erased.cast(value), outlet);
+        function.apply(Erased.cast(value), this);
       } finally {
-        outlet.check();
+        failures.check();
+      }
+    }
+
+    @Override
+    public void emit(Object value) {
+      try {
+        next.accept(key, value);
+      } catch (Exception | Error e) {
+        throw failures.unwind(e);
       }
     }
   }

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** The task that this thread runs, for code that a user's function calls. */
 public final class RunningTask implements TaskScope, AutoCloseable {
   private static final ThreadLocal<@Nullable RunningTask> CURRENT = new ThreadLocal<>();
+  private static final long LARGE_BYTES = 256 << 10;
 
   private final TaskContext task;
   private final TypeTable types;
@@ -23,6 +24,7 @@ public final class RunningTask implements TaskScope, AutoCloseable {
   private final TaskResult result = new TaskResult();
   private final Map<String, Tally> tallies = new HashMap<>();
   private long memory;
+  private long inputBytes;
   private int number;
   private int partition;
 
@@ -82,10 +84,16 @@ public final class RunningTask implements TaskScope, AutoCloseable {
     return partition;
   }
 
+  /** Whether it reads enough to repay a millisecond of preparation. */
+  public boolean isLarge() {
+    return inputBytes >= LARGE_BYTES;
+  }
+
   void begin(StagePlan stage, TaskPlan plan, long operatorMemory) {
     types.addNames(stage.typeNames());
     number = plan.number();
     memory = operatorMemory;
+    inputBytes = plan.bytes();
   }
 
   void enter(int partition) {

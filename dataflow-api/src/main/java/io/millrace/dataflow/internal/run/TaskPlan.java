@@ -8,8 +8,9 @@ import java.util.List;
  * What one task reads.
  *
  * @param number its place among all tasks of the dataset, which a union spreads over stages
+ * @param bytes about how much it reads
  */
-public record TaskPlan(int number, List<Partition> partitions) implements Serializable {
+public record TaskPlan(int number, long bytes, List<Partition> partitions) implements Serializable {
   /**
    * One partition.
    *

@@ -91,11 +91,13 @@ final class StageEncoding {
     int index = 0;
     for (List<Part> parts : draft.tasks()) {
       List<TaskPlan.Partition> partitions = new ArrayList<>();
+      long bytes = 0;
       for (Part part : parts) {
+        bytes += part.bytes();
         partitions.add(partition(index++, part));
       }
       Payload plan =
-          Shipping.pack(new TaskPlan(draft.firstTask() + tasks.size(), partitions), loader);
+          Shipping.pack(new TaskPlan(draft.firstTask() + tasks.size(), bytes, partitions), loader);
       tasks.add(new TaskInput(plan, hosts(parts.get(0).splits()), List.of()));
     }
     return tasks;
