@@ -55,7 +55,6 @@ public class ShippingTest {
     Dataset<URI> addresses = flows.open().of("a").flatMap(text -> List.of(URI.create(text)));
 
     assertThatThrownBy(addresses::collect)
-        .hasMessageContainingAll(
-            "flatMap at ShippingTest.java:", "java.net.URI", "tried once");
+        .hasMessageContainingAll("flatMap at ShippingTest.java:", "java.net.URI", "tried once");
   }
 }

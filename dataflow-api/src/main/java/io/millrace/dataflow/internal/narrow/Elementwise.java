@@ -2,10 +2,10 @@ package io.millrace.dataflow.internal.narrow;
 
 import io.millrace.dataflow.function.Condition;
 import io.millrace.dataflow.function.EmitFunction;
+import io.millrace.dataflow.function.Emitter;
 import io.millrace.dataflow.function.MapFunction;
 import io.millrace.dataflow.function.PairFunction;
 import io.millrace.dataflow.internal.Erased;
-import io.millrace.dataflow.function.Emitter;
 import io.millrace.dataflow.internal.run.RunningTask;
 import io.millrace.dataflow.internal.step.Outlet;
 import io.millrace.dataflow.internal.step.Receiver;

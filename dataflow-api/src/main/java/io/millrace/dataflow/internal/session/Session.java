@@ -2,6 +2,7 @@ package io.millrace.dataflow.internal.session;
 
 import io.millrace.core.settings.Settings;
 import io.millrace.dataflow.DataflowException;
+import io.millrace.dataflow.internal.Erased;
 import io.millrace.dataflow.internal.codec.TypeTable;
 import io.millrace.dataflow.internal.explain.PlanReport;
 import io.millrace.dataflow.internal.plan.Held;
@@ -10,7 +11,6 @@ import io.millrace.dataflow.internal.plan.Site;
 import io.millrace.dataflow.internal.run.RunningTask;
 import io.millrace.dataflow.internal.run.Tally;
 import io.millrace.hdfsio.local.FastLocalFileSystem;
-import io.millrace.dataflow.internal.Erased;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Map;
