@@ -1,6 +1,6 @@
 package io.millrace.cli;
 
-import io.millrace.cluster.scratch.PrivateDirectory;
+import io.millrace.core.local.PrivateDirectory;
 import java.io.File;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;

@@ -1,6 +1,6 @@
 package io.millrace.cluster;
 
-import io.millrace.cluster.scratch.ScratchDirectory;
+import io.millrace.core.local.PrivateDirectory;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.channels.FileChannel;
@@ -90,7 +90,7 @@ final class OutputLocks {
   private static @Nullable FileChannel open(Path home) {
     try {
       if (home.isAbsolute() && !Files.isDirectory(home)) {
-        Files.createDirectories(home, ScratchDirectory.ownerOnly());
+        Files.createDirectories(home, PrivateDirectory.ownerOnly());
       }
       FileChannel file =
           new RandomAccessFile(home.resolve("outputs.lock").toFile(), "rw").getChannel();

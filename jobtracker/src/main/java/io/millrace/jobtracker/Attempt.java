@@ -22,7 +22,24 @@ final class Attempt {
   /** How many attempts its stage had launched before it. */
   int ordinal;
 
+  /** Since when it has not had to wait for a producer. */
+  long readyMillis;
+
+  /** Of its outputs, once it has succeeded. */
+  long digest = Report.Succeeded.NO_DIGEST;
+
+  /** The worker that could not read its output, and was not believed. */
+  @Nullable LiveWorker accuser;
+
+  /** Whether it runs beside its task's attempt: as a twin, or because it has lost to one. */
+  boolean spare;
+
+  boolean hadTwin;
+  boolean askedToCommit;
   boolean holdsCommit;
+
+  /** Whether a later attempt can take back what it commits. */
+  boolean replaceable = true;
 
   private @Nullable Stop stop;
 
@@ -41,6 +58,7 @@ final class Attempt {
     this.job = job;
     this.worker = worker;
     this.startMillis = startMillis;
+    this.readyMillis = startMillis;
     this.progress = new Report.Progress(id, 0, "", List.of());
   }
 
@@ -59,6 +77,7 @@ final class Attempt {
 
   void grantCommit() {
     holdsCommit = true;
+    worker.pool.world.ledger().demandSync();
     worker.send(new Command.GrantCommit(id));
   }
 }

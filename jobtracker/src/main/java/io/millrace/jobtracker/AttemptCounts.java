@@ -13,6 +13,8 @@ final class AttemptCounts {
   private int hostLocal;
   private int rackLocal;
   private long slotMillis;
+  private int successes;
+  private long successMillis;
 
   void launched(TaskInput input, LiveWorker worker) {
     running++;
@@ -26,6 +28,30 @@ final class AttemptCounts {
 
   int launched() {
     return launched;
+  }
+
+  /** The attempts that ran at the time count as killed. */
+  void restore(JobStatus.StageStatus saved) {
+    launched = saved.launched();
+    failed = saved.failed();
+    killed = saved.killed() + saved.running();
+    hostLocal = saved.hostLocal();
+    rackLocal = saved.rackLocal();
+    slotMillis = saved.slotMillis();
+  }
+
+  /** Notes how long a success took once it had no producer to wait for. */
+  void timed(long millis) {
+    successes++;
+    successMillis += millis;
+  }
+
+  boolean hasSuccesses() {
+    return successes > 0;
+  }
+
+  long typicalMillis() {
+    return successMillis / successes;
   }
 
   void ended(AttemptOutcome outcome) {

@@ -12,4 +12,7 @@ interface Effects {
   void wakeAt(long millis);
 
   void jobEnded(JobStatus status);
+
+  /** A worker that was being drained is no longer used, and may go. */
+  void drained(String workerId);
 }

@@ -9,19 +9,27 @@ import org.jspecify.annotations.Nullable;
 /** One daemon thread that runs events in the order posted, and one alarm. */
 final class EventLoop {
   private static final long NO_ALARM = Long.MAX_VALUE;
+  private static final int MAX_BATCH = 256;
 
   private final long originMillis = System.currentTimeMillis();
   private final long originNanos = System.nanoTime();
   private final BlockingQueue<Runnable> events = new LinkedBlockingQueue<>();
   private final Thread thread = new Thread(this::run, "millrace-jobtracker");
   private final Runnable onAlarm;
+  private final Runnable afterBatch;
   private final Consumer<Throwable> onCrash;
   private @Nullable Runnable last; // guarded by this
   private long alarmMillis = NO_ALARM;
 
-  /** Both arguments run on the loop's thread. The second gets whatever an event throws. */
-  EventLoop(Runnable onAlarm, Consumer<Throwable> onCrash) {
+  /**
+   * All arguments run on the loop's thread.
+   *
+   * @param afterBatch runs when no event waits, and now and then while they keep coming
+   * @param onCrash gets whatever an event throws
+   */
+  EventLoop(Runnable onAlarm, Runnable afterBatch, Consumer<Throwable> onCrash) {
     this.onAlarm = onAlarm;
+    this.afterBatch = afterBatch;
     this.onCrash = onCrash;
   }
 
@@ -66,11 +74,16 @@ final class EventLoop {
   }
 
   private void run() {
+    int batch = 0;
     while (!isDrained()) {
       try {
         next().run();
       } catch (Throwable crash) {
         onCrash.accept(crash);
+      }
+      if (++batch == MAX_BATCH || events.isEmpty()) {
+        batch = 0;
+        afterBatch.run();
       }
     }
   }

@@ -4,20 +4,35 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Gives each free slot of a pool to the job that runs the fewest attempts.
+ * Gives each free slot of a pool to the job that runs the fewest attempts: first to tasks that are
+ * ready, then to twins of stragglers, and last to consumers whose producers still run.
  *
- * <p>No job can deadlock, even on one slot: an attempt runs only while all its producers run or
- * have finished, so the attempt furthest upstream never waits.
+ * <p>No job can deadlock, even on one slot: an attempt that waits for another gives up its slot to
+ * any that is ready.
  */
 final class FairShare {
+  /** How long a job goes without any slot before it takes one from the job that has most. */
+  static final long PATIENCE_MILLIS = 5_000;
+
   private FairShare() {}
 
   static void fillSlots(WorkerPool pool) {
     launch(pool, Readiness.READY);
-    if (jobsWithWork(pool, Readiness.READY).isEmpty()) {
-      launch(pool, Readiness.EARLY);
-    } else if (!pool.hasFreeSlot() && pool.stopping.isEmpty()) {
-      reclaimSlot(pool);
+    List<Job> unserved = jobsWithWork(pool, Readiness.READY);
+    boolean wantsSlot = false;
+    for (Job job : unserved) {
+      wantsSlot |= !pool.hasFreeSlot() || !job.dispatch.awaitsNearerSlot();
+    }
+    if (unserved.isEmpty()) {
+      for (Job job : pool.jobs()) {
+        wantsSlot |= job.dispatch.launchTwins();
+      }
+      if (!wantsSlot) {
+        launch(pool, Readiness.EARLY);
+      }
+    }
+    if (pool.stopping.isEmpty() && !reclaimSlot(pool, wantsSlot) && wantsSlot) {
+      preemptFor(unserved, pool);
     }
     for (Job job : pool.jobs()) {
       job.publishNews();
@@ -34,7 +49,7 @@ final class FairShare {
         }
       }
       line.remove(poorest);
-      if (poorest.hasWork(readiness) && poorest.launchOne(readiness)) {
+      if (poorest.dispatch.hasWork(readiness) && poorest.dispatch.launchOne(readiness)) {
         line.add(poorest);
         pool.add(poorest);
       }
@@ -44,19 +59,47 @@ final class FairShare {
   private static List<Job> jobsWithWork(WorkerPool pool, Readiness readiness) {
     List<Job> found = new ArrayList<>();
     for (Job job : pool.jobs()) {
-      if (job.hasWork(readiness)) {
+      if (job.dispatch.hasWork(readiness)) {
         found.add(job);
       }
     }
     return found;
   }
 
-  private static void reclaimSlot(WorkerPool pool) {
+  private static boolean reclaimSlot(WorkerPool pool, boolean fromAnyJob) {
     for (Job job : pool.jobs()) {
-      if (job.graph.yieldSlot()) {
+      if ((fromAnyJob || job.dispatch.isHeldBackByLimit()) && job.graph.yieldSlot()) {
         job.advance();
-        return;
+        return true;
       }
+    }
+    return false;
+  }
+
+  /** The jobs of one driver gain nothing from killing each other's work. */
+  private static void preemptFor(List<Job> unserved, WorkerPool pool) {
+    if (!pool.isCluster() || pool.hasFreeSlot()) {
+      return;
+    }
+    long due = Long.MAX_VALUE;
+    for (Job job : unserved) {
+      if (job.footprint.isIdle()) {
+        due = Math.min(due, job.dispatch.withoutSlotSince() + PATIENCE_MILLIS);
+      }
+    }
+    Job richest = null;
+    for (Job job : pool.jobs()) {
+      if (job.footprint.slots() > (richest == null ? 1 : richest.footprint.slots())) {
+        richest = job;
+      }
+    }
+    Attempt victim = richest == null || due == Long.MAX_VALUE ? null : richest.footprint.youngest();
+    if (victim != null && due > pool.world.now()) {
+      pool.world.effects().wakeAt(due);
+    } else if (victim != null) {
+      victim.job.graph.kill(
+          victim, "It gave its slot to a job that had none", Attempt.Charge.NEVER);
+      victim.job.advance();
     }
   }
 }

@@ -16,11 +16,12 @@ final class Growth {
   private record Wait(
       List<StageRun> stages, CompletableFuture<@Nullable List<List<Payload>>> answer) {}
 
+  boolean sealed;
+
   private final StageTable stages;
   private final Demand demand;
   private final JobFootprint footprint;
   private final List<Wait> waits = new ArrayList<>();
-  private boolean sealed;
 
   Growth(GraphRun graph, JobFootprint footprint) {
     this.stages = graph.stages;
@@ -120,7 +121,7 @@ final class Growth {
     }
   }
 
-  void jobEnded() {
+  void dismissWaits() {
     for (Wait wait : waits) {
       wait.answer.complete(null);
     }
@@ -134,9 +135,11 @@ final class Growth {
         wait.answer.completeExceptionally(released(List.of(stage.index)));
         return;
       }
-      finished &= stage.isFinished();
+      // The client may clean up after these stages, so no attempt of theirs may still write.
+      finished &= stage.isFinished() && stage.spares == 0;
     }
     if (finished && wait.answer.complete(resultsOf(wait.stages))) {
+      stages.ledger.demandSync();
       wait.stages.forEach(stage -> stage.hold.awaited = false);
     }
   }

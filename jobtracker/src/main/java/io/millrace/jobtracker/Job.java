@@ -1,5 +1,7 @@
 package io.millrace.jobtracker;
 
+import static java.util.Objects.requireNonNull;
+
 import io.millrace.core.graph.JobSpec;
 import io.millrace.core.graph.Payload;
 import io.millrace.core.tracker.AttemptId;
@@ -9,146 +11,107 @@ import io.millrace.core.tracker.Counter;
 import io.millrace.core.tracker.JobStatus;
 import io.millrace.core.tracker.Report;
 import io.millrace.core.tracker.TaskStatus;
+import io.millrace.jobtracker.journal.Phase;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.function.LongSupplier;
-import org.jspecify.annotations.Nullable;
 
-/** A live job's way from setup through its stages to commit or abort. */
+/** A live job: runs the step or the stages that its phase calls for, and moves on when it may. */
 final class Job implements JobView {
-  private enum Phase {
-    SETUP,
-    STAGES,
-    COMMIT,
-    /** Waits for killed attempts to end. */
-    STOPPING,
-    ABORT,
-    /** Waits for workers to drop the job's files. */
-    CLOSING,
-    ENDED
-  }
-
   final JobSpec spec;
   final WorkerPool pool;
   final GraphRun graph;
-  final JobFootprint footprint = new JobFootprint(this);
+  final JobFootprint footprint;
   final Growth growth;
+  final Dispatch dispatch;
+  final JobPhases phases;
+  final long startMillis;
 
   /** The directories that no other live job may write. */
   List<String> outputs;
 
-  private final LongSupplier clock;
-  private final long startMillis;
-  private Phase phase = Phase.SETUP;
-  private JobStatus.State verdict = JobStatus.State.SUCCEEDED;
-  private String failure = "";
+  private final Surroundings world;
   private long finishMillis;
-  private boolean setupStarted;
   private boolean waitsForWorkers = true;
+  private boolean toldToClose;
 
-  Job(JobSpec spec, WorkerPool pool, LongSupplier clock, Effects effects) {
+  /** It has no stages yet. */
+  Job(JobSpec spec, WorkerPool pool, long startMillis) {
     this.spec = spec;
     this.pool = pool;
-    this.clock = clock;
-    this.graph = new GraphRun(spec, pool, clock, effects);
-    this.growth = new Growth(graph, footprint);
+    this.world = pool.world;
+    this.startMillis = startMillis;
     this.outputs = spec.outputs();
-    this.startMillis = clock.getAsLong();
+    this.graph = new GraphRun(spec, pool);
+    this.footprint = new JobFootprint(this, world);
+    this.growth = new Growth(graph, footprint);
+    this.dispatch = new Dispatch(this, world);
+    this.phases = new JobPhases(() -> world.ledger().changed(this));
   }
 
   /** Moves on as far as the last event allows. Launches nothing. */
   void advance() {
-    if (phase == Phase.STAGES) {
-      for (Command command : graph.settle()) {
-        footprint.broadcast(command);
-      }
-      String cause = graph.log.failure();
-      if (cause != null) {
-        stop(JobStatus.State.FAILED, cause);
-      } else {
-        growth.answerWaits();
-        phase = graph.isIdle() && !growth.mayGrow() ? Phase.COMMIT : phase;
-      }
+    if (runsStages()) {
+      advanceStages();
     }
-    if (phase == Phase.STOPPING && footprint.isIdle()) {
+    if (isIn(Phase.STOPPING) && footprint.isIdle()) {
       // The abort also removes the files that the client of a growing job has made.
-      if (setupStarted || (spec.growing() && pool.hasWorkers())) {
-        phase = Phase.ABORT;
-      } else {
-        close();
-      }
+      boolean aborts = phases.setupStarted() || (spec.growing() && pool.hasWorkers());
+      phases.enter(aborts ? Phase.ABORT : Phase.CLOSING);
     }
-    if (phase == Phase.ABORT && !waitsForWorkers && !pool.hasWorkers()) {
-      failure += "\nNo tasktracker was left to abort the job, so temporary output may remain.";
-      close();
+    if ((isIn(Phase.CONFIRM) || isIn(Phase.ABORT)) && !waitsForWorkers && !pool.hasWorkers()) {
+      phases.closeUntidily(
+          "No tasktracker was left to abort the job, so temporary output may remain.");
     }
-    if (phase == Phase.CLOSING && footprint.isClosedEverywhere()) {
+    closeIfDue();
+    if (isIn(Phase.CLOSING) && footprint.isClosedEverywhere()) {
       end();
     }
   }
 
-  boolean hasWork(Readiness readiness) {
-    if (phase != Phase.STAGES) {
-      boolean step = phase == Phase.SETUP || phase == Phase.COMMIT || phase == Phase.ABORT;
-      return step && footprint.isIdle() && readiness == Readiness.READY;
+  private void advanceStages() {
+    for (Command command : graph.settle()) {
+      footprint.broadcast(command);
     }
-    if (footprint.slots() < spec.maxRunningAttempts()) {
-      for (StageRun stage : graph.stages.open) {
-        if (stage.pending(readiness).size() > 0) {
-          return true;
-        }
-      }
+    String cause = graph.log.failure();
+    if (cause != null) {
+      stop(JobStatus.State.FAILED, cause);
+      return;
     }
-    return false;
+    growth.answerWaits();
+    if (graph.isIdle() && !growth.mayGrow()) {
+      phases.enter(Phase.COMMIT);
+    }
   }
 
-  /** Needs work and a free slot. Returns false if every task would rather wait for another. */
-  boolean launchOne(Readiness readiness) {
-    long now = clock.getAsLong();
-    if (phase != Phase.STAGES) {
-      setupStarted = true;
-      AttemptId id = new AttemptId(spec.id(), lifecycleStage(), 0, 0);
-      Attempt step = footprint.newAttempt(id, footprint.freeWorker(), now);
-      if (spec.growing()) {
-        step.worker.send(new Command.ListHeld(spec.id(), growth.heldPrograms()));
-      }
-      step.worker.launch(step, Payload.EMPTY);
-      return true;
-    }
-    for (StageRun stage : graph.stages.open) {
-      PendingTasks pending = stage.pending(readiness);
-      Placement.Choice choice = pending.size() > 0 ? stage.placement.choose(pending, now) : null;
-      if (choice != null) {
-        Task task = choice.task();
-        AttemptId id = new AttemptId(spec.id(), stage.index, task.index, task.nextAttemptNumber());
-        Attempt attempt = footprint.newAttempt(id, choice.worker(), now);
-        stage.start(task, attempt);
-        attempt.worker.launch(attempt, task.input.payload());
-        return true;
-      }
-    }
-    return false;
+  boolean runsStages() {
+    return isIn(Phase.STAGES);
   }
 
-  private int lifecycleStage() {
-    if (phase == Phase.ABORT) {
-      return verdict == JobStatus.State.KILLED
-          ? AttemptId.ABORT_KILLED_STAGE
-          : AttemptId.ABORT_FAILED_STAGE;
+  boolean hasStepDue() {
+    return footprint.isIdle() && phases.step() != null;
+  }
+
+  void launchStep(LiveWorker worker) {
+    int stage = requireNonNull(phases.step());
+    Attempt step = footprint.newAttempt(stage, 0, phases.startStep(), worker);
+    if (spec.growing()) {
+      worker.send(new Command.ListHeld(spec.id(), growth.heldPrograms()));
     }
-    return phase == Phase.SETUP ? AttemptId.SETUP_STAGE : AttemptId.COMMIT_STAGE;
+    worker.launch(
+        step, isIn(Phase.COMMIT) ? graph.stages.joinedResults() : Payload.EMPTY, List.of());
   }
 
   void publishNews() {
-    if (phase == Phase.STAGES) {
+    if (runsStages()) {
       graph.stages.publishNews();
     }
   }
 
-  void commitRequested(Attempt attempt) {
+  void commitRequested(Attempt attempt, boolean replaceable) {
     if (!attempt.id.isLifecycle()) {
-      graph.stageOf(attempt).requestCommit(attempt);
+      graph.promoteIfTwin(attempt);
+      graph.stageOf(attempt).requestCommit(attempt, replaceable);
     } else if (attempt.stop() == null) {
       attempt.grantCommit();
     }
@@ -159,11 +122,13 @@ final class Job implements JobView {
       return;
     }
     if (!attempt.id.isLifecycle()) {
-      graph.attemptEnded(attempt, report);
+      graph.endings.reported(attempt, report);
     } else if (report instanceof Report.Succeeded) {
-      stepEnded(null);
+      phases.stepSucceeded();
+    } else if (report instanceof Report.Failed failed) {
+      phases.stepFailed(failed.diagnostics());
     } else {
-      stepEnded(report instanceof Report.Failed failed ? failed.diagnostics() : "It was stopped");
+      phases.stepLost("Its tasktracker stopped it");
     }
   }
 
@@ -173,12 +138,10 @@ final class Job implements JobView {
       if (attempt.job != this || !release(attempt)) {
         continue;
       }
-      if (!attempt.id.isLifecycle()) {
-        graph.attemptLost(attempt, cause);
-      } else if (phase == Phase.COMMIT) {
-        stop(JobStatus.State.FAILED, "The outcome of the job's commit is unknown. " + cause);
+      if (attempt.id.isLifecycle()) {
+        phases.stepLost(cause);
       } else {
-        stepEnded(cause);
+        graph.endings.lost(attempt, cause);
       }
     }
     graph.workerLost(worker);
@@ -187,22 +150,8 @@ final class Job implements JobView {
   /** Frees an attempt's slot, and says whether its end still matters to the job. */
   private boolean release(Attempt attempt) {
     footprint.release(attempt);
-    closeIfAbandonedAndIdle();
-    return phase != Phase.ENDED;
-  }
-
-  private void stepEnded(@Nullable String problem) {
-    if (phase == Phase.ABORT) {
-      failure += problem == null ? "" : "\nThe job's abort failed too: " + problem;
-      close();
-    } else if (problem != null) {
-      String step = phase == Phase.SETUP ? "setup" : "commit";
-      stop(JobStatus.State.FAILED, "The job's " + step + " failed: " + problem);
-    } else if (phase == Phase.SETUP) {
-      phase = Phase.STAGES;
-    } else if (phase == Phase.COMMIT) {
-      close();
-    }
+    closeIfDue();
+    return !hasEnded();
   }
 
   void kill(String reason) {
@@ -224,12 +173,8 @@ final class Job implements JobView {
     stop(JobStatus.State.FAILED, reason);
   }
 
-  /** The first cause wins, and a commit that has begun decides for itself. */
   private void stop(JobStatus.State state, String cause) {
-    if (phase.compareTo(Phase.COMMIT) <= 0 && !isCommitting()) {
-      phase = Phase.STOPPING;
-      verdict = state;
-      failure = cause;
+    if (phases.stop(state, cause)) {
       String reason = "The job is being stopped";
       graph.killAll(reason);
       footprint.killAll(reason);
@@ -238,45 +183,35 @@ final class Job implements JobView {
 
   /** Ends now and without an abort, relying on nothing that is known about the stages. */
   void abandon(String cause) {
-    if (phase.compareTo(Phase.COMMIT) <= 0) {
-      verdict = JobStatus.State.FAILED;
-      failure = isCommitting() ? "The outcome of the job's commit is unknown. " + cause : cause;
-    }
-    boolean closing = phase == Phase.CLOSING;
+    phases.abandon(cause);
     footprint.killAll(cause);
     end();
-    if (!closing) {
-      closeIfAbandonedAndIdle();
-    }
+    closeIfDue();
   }
 
-  private void closeIfAbandonedAndIdle() {
-    if (phase == Phase.ENDED && footprint.isIdle()) {
+  private void closeIfDue() {
+    if (!toldToClose && (isIn(Phase.CLOSING) || hasEnded()) && footprint.isIdle()) {
+      toldToClose = true;
       footprint.broadcast(new Command.CloseJob(spec.id()));
     }
   }
 
-  private boolean isCommitting() {
-    return phase == Phase.COMMIT && !footprint.isIdle();
-  }
-
-  private void close() {
-    phase = Phase.CLOSING;
-    footprint.broadcast(new Command.CloseJob(spec.id()));
-  }
-
   private void end() {
-    phase = Phase.ENDED;
-    finishMillis = clock.getAsLong();
-    growth.jobEnded();
+    phases.enter(Phase.ENDED);
+    finishMillis = world.now();
+    growth.dismissWaits();
+  }
+
+  private boolean isIn(Phase phase) {
+    return phases.phase() == phase;
   }
 
   boolean isEnding() {
-    return phase.compareTo(Phase.STAGES) > 0;
+    return phases.phase().compareTo(Phase.STAGES) > 0;
   }
 
   boolean hasEnded() {
-    return phase == Phase.ENDED;
+    return isIn(Phase.ENDED);
   }
 
   @Override
@@ -284,11 +219,11 @@ final class Job implements JobView {
     return new JobStatus(
         spec.id(),
         spec.name(),
-        hasEnded() ? verdict : JobStatus.State.RUNNING,
+        hasEnded() ? phases.verdict() : JobStatus.State.RUNNING,
         startMillis,
         finishMillis,
         graph.stages.statuses(),
-        hasEnded() ? failure : "");
+        hasEnded() ? phases.failure() : "");
   }
 
   @Override
@@ -313,6 +248,6 @@ final class Job implements JobView {
 
   @Override
   public List<Counter> forgottenCounters() {
-    return graph.stages.forgottenCounters();
+    return graph.stages.forgottenCounters;
   }
 }

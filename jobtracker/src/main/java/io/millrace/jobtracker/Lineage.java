@@ -1,5 +1,6 @@
 package io.millrace.jobtracker;
 
+import io.millrace.core.tracker.Report;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -10,9 +11,12 @@ import java.util.Set;
 import java.util.TreeMap;
 
 /**
- * Keeps one rule: every standing attempt has read only standing attempts. A task that runs again
- * may write something else, so withdrawing an attempt withdraws all that was derived from it. Only
- * a checkpoint that is held, or that cannot run again, stays as it is.
+ * Keeps one rule: all that counts was derived from the version of each producer that counts now.
+ *
+ * <p>When the pages of an attempt with a digest are gone, it is <em>retracted</em>. Its version
+ * still counts, so its readers go on, and the task runs again out of their sight. If the new digest
+ * differs, or there is none, all that was derived from the old version is withdrawn. Only a
+ * checkpoint that is held, or that cannot run again, stays as it is.
  */
 final class Lineage {
   private final JobLog log;
@@ -21,21 +25,29 @@ final class Lineage {
     this.log = log;
   }
 
+  /** Has the task of an attempt that succeeded run again. */
+  void recompute(StageRun stage, Attempt attempt, String why) {
+    if (attempt.digest == Report.Succeeded.NO_DIGEST) {
+      withdraw(stage, attempt, why);
+    } else {
+      log.revoked(stage, attempt, why);
+      stage.retract(attempt);
+    }
+  }
+
+  /** A task is about to be complete with this digest, which decides about its earlier readers. */
+  void compare(StageRun stage, Task task, long digest) {
+    if (task.retracted != null && task.retracted.digest != digest) {
+      String cause = stage.describe(task) + " lost its output, and gave another when it ran again";
+      withdrawReaders(task, cause);
+    }
+  }
+
   /** Withdraws a standing attempt and its readers. The caller stops the attempt if it runs. */
   void withdraw(StageRun stage, Attempt attempt, String why) {
     Task task = stage.taskOf(attempt);
-    if (!task.readers.isEmpty()) {
-      String cause = stage.describe(task) + " was withdrawn: " + why;
-      // Consumers go before their producers, so that none sees its input break off.
-      for (Map.Entry<StageRun, Set<Attempt>> derived :
-          derivedFrom(task, cause).descendingMap().entrySet()) {
-        for (Attempt reader : derived.getValue()) {
-          if (derived.getKey().running.contains(reader)) {
-            reader.kill(cause, Attempt.Charge.NEVER);
-          }
-          withdrawAlone(derived.getKey(), reader, cause);
-        }
-      }
+    if (!task.readers.isEmpty() && task.retracted == null) {
+      withdrawReaders(task, stage.describe(task) + " was withdrawn: " + why);
     }
     withdrawAlone(stage, attempt, why);
   }
@@ -49,6 +61,24 @@ final class Lineage {
     attempt.kill(reason, charge);
   }
 
+  private void withdrawReaders(Task origin, String cause) {
+    // Consumers go before their producers, so that none sees its input break off.
+    for (Map.Entry<StageRun, Set<Task>> derived :
+        derivedFrom(origin, cause).descendingMap().entrySet()) {
+      StageRun stage = derived.getKey();
+      for (Task reader : derived.getValue()) {
+        Attempt standing = reader.standing;
+        if (standing != null) {
+          if (stage.running.contains(standing)) {
+            standing.kill(cause, Attempt.Charge.NEVER);
+          }
+          withdrawAlone(stage, standing, cause);
+        }
+        stage.withdrawRetracted(reader);
+      }
+    }
+  }
+
   private void withdrawAlone(StageRun stage, Attempt attempt, String why) {
     if (!stage.running.contains(attempt)) {
       log.revoked(stage, attempt, why);
@@ -57,17 +87,16 @@ final class Lineage {
   }
 
   /** Not recursive, since an iteration's lineage may be thousands of stages deep. */
-  private NavigableMap<StageRun, Set<Attempt>> derivedFrom(Task origin, String cause) {
-    NavigableMap<StageRun, Set<Attempt>> derived = new TreeMap<>();
+  private NavigableMap<StageRun, Set<Task>> derivedFrom(Task origin, String cause) {
+    NavigableMap<StageRun, Set<Task>> derived = new TreeMap<>();
     Set<Span> seen = new HashSet<>();
     List<Task> reached = new ArrayList<>(List.of(origin));
     for (int i = 0; i < reached.size(); i++) {
       for (Span span : reached.get(i).readers) {
         if (seen.add(span) && invalidate(span, cause)) {
-          Set<Attempt> attempts =
-              derived.computeIfAbsent(span.consumer, none -> new LinkedHashSet<>());
+          Set<Task> tasks = derived.computeIfAbsent(span.consumer, none -> new LinkedHashSet<>());
           for (Task reader : span.consumers) {
-            if (reader.standing != null && attempts.add(reader.standing)) {
+            if ((reader.standing != null || reader.retracted != null) && tasks.add(reader)) {
               reached.add(reader);
             }
           }
@@ -82,7 +111,7 @@ final class Lineage {
     StageRun stage = span.consumer;
     span.version++;
     if (stage.hold.severed || (stage.hold.held && stage.isCheckpoint())) {
-      stage.hold.severed = true;
+      stage.sever();
       return false;
     }
     if (span.committed != null && stage.hold.held) {

@@ -15,15 +15,28 @@ import org.jspecify.annotations.Nullable;
 final class LiveWorker {
   final Worker description;
   final WorkerPool pool;
-  private final Effects effects;
+
   private final Map<AttemptId, Attempt> running = new LinkedHashMap<>();
   private final Map<String, Job> openJobs = new LinkedHashMap<>();
   private boolean lost;
+  private boolean draining;
 
-  LiveWorker(Worker description, WorkerPool pool, Effects effects) {
+  LiveWorker(Worker description, WorkerPool pool) {
     this.description = description;
     this.pool = pool;
-    this.effects = effects;
+  }
+
+  /** Stands in for all workers of an earlier jobtracker. */
+  static LiveWorker beforeRestart(WorkerPool pool) {
+    LiveWorker former =
+        new LiveWorker(
+            new Worker("(of the jobtracker before the restart)", "", "", 0, "", null), pool);
+    former.lost = true;
+    return former;
+  }
+
+  String id() {
+    return description.id();
   }
 
   String host() {
@@ -35,12 +48,12 @@ final class LiveWorker {
   }
 
   boolean hasFreeSlot() {
-    return !lost && running.size() < description.slots();
+    return !lost && !draining && running.size() < description.slots();
   }
 
   void send(Command command) {
     if (!lost) {
-      effects.send(description.id(), command);
+      pool.world.effects().send(description.id(), command);
     }
   }
 
@@ -63,10 +76,10 @@ final class LiveWorker {
     return openJobs.values();
   }
 
-  void launch(Attempt attempt, Payload input) {
+  void launch(Attempt attempt, Payload input, List<Integer> formerCommitters) {
     running.put(attempt.id, attempt);
     pool.slotsChanged(this);
-    send(new Command.Launch(attempt.id, input));
+    send(new Command.Launch(attempt.id, input, pool.mayLosePages(), formerCommitters));
   }
 
   void release(Attempt attempt) {
@@ -90,5 +103,21 @@ final class LiveWorker {
   void markLost() {
     lost = true;
     pool.remove(this);
+  }
+
+  /** From now on it gets no attempt. */
+  void drain() {
+    draining = true;
+    pool.withdraw(this);
+  }
+
+  /** Whether it runs an attempt, or holds pages that a stage has yet to read. */
+  boolean isNeeded() {
+    for (Job job : openJobs.values()) {
+      if (job.runsStages() && job.graph.needsPagesOn(this)) {
+        return true;
+      }
+    }
+    return !running.isEmpty();
   }
 }

@@ -38,8 +38,8 @@ final class OutputRun {
     } else if (attempt.ordinal < droppedAttempts) {
       return "Its pages were released, and are needed again";
     }
-    return attempt.worker.isLost()
-        ? "Its pages were lost with tasktracker " + attempt.worker.description.id()
+    return producer.sites.lost().contains(attempt)
+        ? "Its pages were lost with tasktracker " + attempt.worker.id()
         : null;
   }
 }

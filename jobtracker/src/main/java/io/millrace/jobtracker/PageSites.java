@@ -37,6 +37,10 @@ final class PageSites {
     }
   }
 
+  boolean hasAnyOn(LiveWorker worker) {
+    return !byWorker.getOrDefault(worker, Set.of()).isEmpty();
+  }
+
   Collection<Attempt> lost() {
     return lost;
   }

@@ -24,11 +24,18 @@ final class PendingTasks {
   /** Those without a worker in any of their racks either. */
   private final NavigableSet<Task> noNearWorker = new TreeSet<>();
 
+  /** Those that have a worker to avoid. They are in none of the other sets. */
+  private final NavigableSet<Task> retries = new TreeSet<>();
+
   PendingTasks(WorkerPool pool) {
     this.pool = pool;
   }
 
   void add(Task task) {
+    if (task.avoided != null && pool.shared) {
+      retries.add(task);
+      return;
+    }
     all.add(task);
     byHome.add(task.home, task);
     byHost.add(task.input.hosts(), task);
@@ -42,6 +49,7 @@ final class PendingTasks {
   }
 
   void remove(Task task) {
+    retries.remove(task);
     all.remove(task);
     byHome.remove(task.home, task);
     byHost.remove(task.input.hosts(), task);
@@ -67,7 +75,11 @@ final class PendingTasks {
   }
 
   int size() {
-    return all.size();
+    return all.size() + retries.size();
+  }
+
+  Collection<Task> retries() {
+    return retries;
   }
 
   boolean anyNamesAPlace() {

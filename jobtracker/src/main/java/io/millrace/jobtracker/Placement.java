@@ -2,6 +2,7 @@ package io.millrace.jobtracker;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -31,19 +32,30 @@ final class Placement {
     this.effects = effects;
   }
 
-  /** Needs a pending task and a free slot. Returns null to wait, having asked to be woken. */
-  @Nullable Choice choose(PendingTasks pending, long now) {
-    if (!pool.placesNearInput) {
-      return new Choice(requireNonNull(pending.first()), pool.freeWorkers().iterator().next());
+  /** Needs a free slot. Returns null to wait, having asked to be woken if time will help. */
+  @Nullable Choice choose(PendingTasks pending, Exclusions exclusions, long now) {
+    for (Task task : pending.retries()) {
+      LiveWorker avoided = exclusions.hasOtherThan(task.avoided) ? task.avoided : null;
+      LiveWorker worker = exclusions.freeOtherThan(avoided, task.input);
+      if (worker != null) {
+        return new Choice(task, worker);
+      }
     }
-    Choice choice = onHost(pending);
+    return pending.first() == null ? null : choose(pending, exclusions.freeWorkers(), now);
+  }
+
+  private @Nullable Choice choose(PendingTasks pending, Collection<LiveWorker> free, long now) {
+    if (!pool.placesNearInput) {
+      return new Choice(requireNonNull(pending.first()), free.iterator().next());
+    }
+    Choice choice = onHost(pending, free);
     if (choice != null) {
       // While other slots idle, a stream of short local tasks must not prolong their wait.
-      if (pool.freeWorkers().size() == 1) {
+      if (free.size() == 1) {
         waitingSince = NOT_WAITING;
       }
     } else {
-      choice = offHost(pending, now);
+      choice = offHost(pending, free, now);
     }
     if (choice != null && pending.size() == 1) {
       waitingSince = NOT_WAITING;
@@ -51,9 +63,9 @@ final class Placement {
     return choice;
   }
 
-  private @Nullable Choice onHost(PendingTasks pending) {
+  private @Nullable Choice onHost(PendingTasks pending, Collection<LiveWorker> free) {
     if (pending.anyHasAHome()) {
-      for (LiveWorker worker : pool.freeWorkers()) {
+      for (LiveWorker worker : free) {
         Task task = pending.firstAtHomeOn(worker);
         if (task != null) {
           return new Choice(task, worker);
@@ -61,7 +73,7 @@ final class Placement {
       }
     }
     if (pending.anyNamesAPlace()) {
-      for (LiveWorker worker : pool.freeWorkers()) {
+      for (LiveWorker worker : free) {
         Task task = pending.firstOnHost(worker.host());
         if (task != null) {
           return new Choice(task, worker);
@@ -71,10 +83,10 @@ final class Placement {
     return null;
   }
 
-  private @Nullable Choice offHost(PendingTasks pending, long now) {
+  private @Nullable Choice offHost(PendingTasks pending, Collection<LiveWorker> free, long now) {
     long delaysPassed = Math.max(0, now - waitingSince) / DELAY_MILLIS;
     if (pending.anyNamesAPlace()) {
-      for (LiveWorker worker : pool.freeWorkers()) {
+      for (LiveWorker worker : free) {
         Task task =
             delaysPassed >= 1
                 ? pending.firstInRack(worker.rack())
@@ -86,7 +98,7 @@ final class Placement {
     }
     Task task = delaysPassed >= 2 ? pending.first() : pending.firstWithNoNearWorker();
     if (task != null) {
-      return new Choice(task, nearestToProducers(task));
+      return new Choice(task, nearestToProducers(task, free));
     }
     waitingSince = Math.min(waitingSince, now);
     effects.wakeAt(waitingSince + (delaysPassed + 1) * DELAY_MILLIS);
@@ -94,13 +106,13 @@ final class Placement {
   }
 
   /** Never worth a wait, since pages come faster from another worker than a slot does. */
-  private LiveWorker nearestToProducers(Task task) {
-    LiveWorker nearest = pool.freeWorkers().iterator().next();
+  private LiveWorker nearestToProducers(Task task, Collection<LiveWorker> free) {
+    LiveWorker nearest = free.iterator().next();
     if (task.sources.isEmpty()) {
       return nearest;
     }
     long best = 0;
-    for (LiveWorker worker : pool.freeWorkers()) {
+    for (LiveWorker worker : free) {
       long nearness = 0;
       for (Span span : task.sources) {
         nearness += span.output.pipelined ? span.output.producer.sites.nearness(worker) : 0;

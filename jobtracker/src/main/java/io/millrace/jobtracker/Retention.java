@@ -24,7 +24,7 @@ final class Retention {
       StageRun stage = changed.pollLast();
       boolean open = stage.openTasks > 0;
       boolean kept = open || stage.hold.held || stage.hold.dependents > 0;
-      tellProducers(stage, open, kept && !stage.isCheckpoint(), changed);
+      tellProducers(stage, open, open || (kept && !stage.isCheckpoint()), changed);
       if (!kept) {
         forget(stage);
         commands.add(new Command.ForgetStage(stages.job, stage.index));

@@ -10,11 +10,16 @@ import io.millrace.core.tracker.AttemptId;
 import io.millrace.core.tracker.JobStatus;
 import io.millrace.core.tracker.Report;
 import io.millrace.core.tracker.Worker;
+import io.millrace.jobtracker.journal.Contents;
+import io.millrace.jobtracker.journal.Entry;
+import io.millrace.jobtracker.journal.StoredJob;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -24,27 +29,51 @@ import org.jspecify.annotations.Nullable;
  * with the jobs and stages that have work, and with the tasks it changes, but not with the others.
  */
 final class Scheduler {
-  private final LongSupplier clock;
-  private final Effects effects;
+  private final Surroundings world;
   private final Map<String, LiveWorker> workers = new LinkedHashMap<>();
-  private final WorkerPool sharedPool = new WorkerPool();
+  private final Set<LiveWorker> draining = new LinkedHashSet<>();
+  private final WorkerPool sharedPool;
   private final Map<String, WorkerPool> dedicatedPools = new LinkedHashMap<>();
   private final Map<String, Job> liveJobs = new LinkedHashMap<>();
   private final JobArchive archive = new JobArchive();
 
   Scheduler(LongSupplier clock, Effects effects) {
-    this.clock = clock;
-    this.effects = effects;
+    this(clock, effects, new Ledger(false));
+  }
+
+  Scheduler(LongSupplier clock, Effects effects, Ledger ledger) {
+    world = new Surroundings(clock, effects, ledger);
+    sharedPool = new WorkerPool(world, true);
+  }
+
+  /** Takes up an earlier jobtracker's jobs, before any other event. */
+  void restore(Contents journal) {
+    journal.endedJobs().forEach(archive::restore);
+    for (StoredJob stored : journal.liveJobs()) {
+      admit(SavedJobs.restore(stored, poolFor(stored.submitted().spec())));
+    }
+  }
+
+  /** All that {@link #restore} needs. */
+  List<Entry> entries() {
+    List<Entry> entries = archive.entries();
+    liveJobs.values().forEach(job -> entries.addAll(SavedJobs.entriesOf(job)));
+    return entries;
   }
 
   JobStatus submit(JobSpec spec) throws IOException {
     checkAdmissible(spec);
-    boolean dedicated = spec.environment().isolation() == Isolation.PROCESS;
-    Job job = new Job(spec, poolOf(dedicated ? spec.id() : null), clock, effects);
-    liveJobs.put(spec.id(), job);
+    Job job = new Job(spec, poolFor(spec), world.now());
+    world.ledger().submitted(job);
+    job.graph.stages.add(spec.graph().asExtension());
+    admit(job);
+    return job.status();
+  }
+
+  private void admit(Job job) {
+    liveJobs.put(job.spec.id(), job);
     job.pool.add(job);
     proceed(job);
-    return job.status();
   }
 
   private void checkAdmissible(JobSpec spec) throws IOException {
@@ -87,7 +116,7 @@ final class Scheduler {
     } else if (live.isEnding()) {
       live.growth.awaitEnd(answer);
     } else {
-      change(jobId, job -> job.growth.await(stages, answer));
+      ask(jobId, job -> job.growth.await(stages, answer));
     }
     return answer;
   }
@@ -113,8 +142,17 @@ final class Scheduler {
     void apply(Job job) throws IOException;
   }
 
-  /** Ignores a job that is ending, since its client learns of that when it next waits. */
   private void change(String jobId, Change change) throws IOException {
+    ask(
+        jobId,
+        job -> {
+          change.apply(job);
+          world.ledger().changed(job);
+        });
+  }
+
+  /** Ignores a job that is ending, since its client learns of that when it next waits. */
+  private void ask(String jobId, Change change) throws IOException {
     Job job = liveJobs.get(jobId);
     if (job(jobId) == null) {
       throw new IOException("There is no job " + jobId);
@@ -128,10 +166,30 @@ final class Scheduler {
 
   void register(Worker description) {
     checkState(!workers.containsKey(description.id()), "%s registered twice", description.id());
-    LiveWorker worker = new LiveWorker(description, poolOf(description.dedicatedJob()), effects);
+    LiveWorker worker = new LiveWorker(description, poolOf(description.dedicatedJob()));
     workers.put(description.id(), worker);
     worker.pool.add(worker);
     FairShare.fillSlots(worker.pool);
+  }
+
+  void drain(String workerId) {
+    LiveWorker worker = workers.get(workerId);
+    if (worker == null) {
+      world.effects().drained(workerId);
+    } else {
+      worker.drain();
+      draining.add(worker);
+      FairShare.fillSlots(worker.pool);
+      dismissDrained();
+    }
+  }
+
+  private void dismissDrained() {
+    for (LiveWorker worker : draining.isEmpty() ? List.<LiveWorker>of() : List.copyOf(draining)) {
+      if (!worker.isNeeded()) {
+        workerLost(worker.id(), "it was drained");
+      }
+    }
   }
 
   void workerLost(String workerId, String reason) {
@@ -144,6 +202,9 @@ final class Scheduler {
       return;
     }
     worker.markLost();
+    if (draining.remove(worker)) {
+      world.effects().drained(workerId);
+    }
     Attempt failed = culprit == null ? null : worker.attempt(culprit.attempt());
     if (culprit != null && failed != null) {
       failed.job.attemptEnded(failed, culprit);
@@ -157,6 +218,8 @@ final class Scheduler {
     }
     FairShare.fillSlots(worker.pool);
     forgetIdlePool(worker.description.dedicatedJob());
+
+    dismissDrained();
   }
 
   /** Ignores what comes from a lost worker, or concerns an attempt that the worker does not run. */
@@ -179,7 +242,7 @@ final class Scheduler {
     } else if (report instanceof Report.CommitRequested request) {
       Attempt attempt = worker.attempt(request.attempt());
       if (attempt != null) {
-        attempt.job.commitRequested(attempt);
+        attempt.job.commitRequested(attempt, request.replaceable());
         proceed(attempt.job);
       }
     } else {
@@ -235,6 +298,11 @@ final class Scheduler {
     }
   }
 
+  /** Lets go of the clients that wait for results, who will ask a successor. */
+  void dismissWaits() {
+    liveJobs.values().forEach(job -> job.growth.dismissWaits());
+  }
+
   @Nullable JobView job(String id) {
     Job live = liveJobs.get(id);
     return live != null ? live : archive.get(id);
@@ -259,6 +327,7 @@ final class Scheduler {
   private void proceed(Job job) {
     advance(job);
     FairShare.fillSlots(job.pool);
+    dismissDrained();
   }
 
   private void advance(Job job) {
@@ -270,16 +339,21 @@ final class Scheduler {
 
   private void retire(Job job) {
     archive.add(job);
+    world.ledger().ended(job);
     liveJobs.remove(job.spec.id());
     job.pool.remove(job);
     forgetIdlePool(job.spec.id());
-    effects.jobEnded(job.status());
+    world.effects().jobEnded(job.status());
+  }
+
+  private WorkerPool poolFor(JobSpec job) {
+    return poolOf(job.environment().isolation() == Isolation.PROCESS ? job.id() : null);
   }
 
   private WorkerPool poolOf(@Nullable String dedicatedJob) {
     return dedicatedJob == null
         ? sharedPool
-        : dedicatedPools.computeIfAbsent(dedicatedJob, job -> new WorkerPool());
+        : dedicatedPools.computeIfAbsent(dedicatedJob, job -> new WorkerPool(world, false));
   }
 
   private void forgetIdlePool(@Nullable String dedicatedJob) {

@@ -18,9 +18,16 @@ final class Span {
   /** How many consumers have input yet to read. */
   int hungryConsumers;
 
+  /** How many of those have yet to start. */
+  int starvingConsumers;
+
+  /** Whether it had starving consumers when {@link Demand} last looked. */
+  boolean starved;
+
   /** Whether the span counts in the {@link Task#demand} of its producers. */
   boolean demanding;
 
+  /** How many attempts of its consumers stand or are retracted. */
   int standingConsumers;
 
   /** Rises whenever a producer is withdrawn. */
@@ -31,6 +38,7 @@ final class Span {
 
   private int unfinished;
   private int unstarted;
+  private int streaming;
 
   Span(OutputRun output, int firstProducer, int endProducer, StageRun consumer) {
     this.output = output;
@@ -53,11 +61,17 @@ final class Span {
     return output.pipelined && unstarted == 0 ? Readiness.EARLY : Readiness.BLOCKED;
   }
 
+  /** Whether a producer runs whose pages consumers may be reading. */
+  boolean isStreaming() {
+    return streaming > 0;
+  }
+
   void producerMoved(Task.Supply from, Task.Supply to) {
+    boolean streamed = isStreaming();
     Readiness before = readiness();
     count(from, -1);
     count(to, 1);
-    if (readiness() != before) {
+    if (readiness() != before || isStreaming() != streamed) {
       for (Task task : consumers) {
         consumer.refile(task);
       }
@@ -73,6 +87,7 @@ final class Span {
 
   private void count(Task.Supply supply, int change) {
     unfinished += supply == Task.Supply.COMPLETE ? 0 : change;
-    unstarted += supply == Task.Supply.NONE ? change : 0;
+    unstarted += supply == Task.Supply.NONE || supply == Task.Supply.HIDDEN ? change : 0;
+    streaming += supply == Task.Supply.COMING ? change : 0;
   }
 }

@@ -3,7 +3,6 @@ package io.millrace.jobtracker;
 import io.millrace.core.graph.FailurePolicy;
 import io.millrace.core.graph.Payload;
 import io.millrace.core.graph.Slice;
-import io.millrace.core.graph.Stage;
 import io.millrace.core.graph.TaskInput;
 import io.millrace.core.graph.WiredStage;
 import io.millrace.core.tracker.JobStatus;
@@ -24,6 +23,9 @@ import java.util.Set;
  * runs keeps its task from being pending until it ends.
  */
 final class StageRun implements Comparable<StageRun> {
+  static final String OVERTAKEN = "Another attempt of its task was faster";
+
+  final StageTable table;
   final int index;
   final String name;
   final WiredStage wiring;
@@ -45,7 +47,7 @@ final class StageRun implements Comparable<StageRun> {
   /** Standing attempts that run. */
   final Set<Attempt> running = new LinkedHashSet<>();
 
-  /** Those of them whose producers run too. */
+  /** Those of them that wait for a producer. */
   final Set<Attempt> runningEarly = new LinkedHashSet<>();
 
   /** The tasks that {@link Demand} has yet to look at. */
@@ -53,24 +55,29 @@ final class StageRun implements Comparable<StageRun> {
 
   int openTasks;
 
-  private final StageTable table;
+  /** How many of its attempts are {@link Attempt#spare}. */
+  int spares;
+
+  private final Surroundings world;
   private final List<Span> spans = new ArrayList<>();
   private final Set<Attempt> awaitingCommit = new LinkedHashSet<>();
   private int complete;
   private int skipped;
 
-  StageRun(StageTable table, Stage stage, WiredStage wiring, WorkerPool pool, Effects effects) {
+  StageRun(
+      StageTable table, String name, List<TaskInput> inputs, WiredStage wiring, WorkerPool pool) {
     this.table = table;
+    this.world = pool.world;
     this.index = wiring.index();
-    this.name = stage.name();
+    this.name = name;
     this.wiring = wiring;
-    this.policy = stage.failurePolicy();
+    this.policy = wiring.failurePolicy();
     this.ready = new PendingTasks(pool);
     this.early = new PendingTasks(pool);
-    this.placement = new Placement(pool, effects);
+    this.placement = new Placement(pool, world.effects());
     this.feed = new ProducerFeed(table.job, index);
     this.hold = new StageHold(table.growing);
-    for (TaskInput input : stage.tasks()) {
+    for (TaskInput input : inputs) {
       tasks.add(new Task(tasks.size(), input));
     }
     for (WiredStage.Outlet outlet : wiring.outlets()) {
@@ -101,12 +108,17 @@ final class StageRun implements Comparable<StageRun> {
 
   /** Removes all edges into this stage, which will not run again. */
   void detach() {
-    hold.severed = true;
+    sever();
     spans.forEach(Span::detach);
     spans.clear();
     inputs.forEach(source -> source.consumers.remove(this));
     inputs.clear();
     tasks.forEach(task -> task.sources.clear());
+  }
+
+  void sever() {
+    hold.severed = true;
+    world.ledger().changed(this);
   }
 
   Task taskOf(Attempt attempt) {
@@ -123,12 +135,16 @@ final class StageRun implements Comparable<StageRun> {
 
   /** Whether it is part of a growing job, and all that it makes lies in files. */
   boolean isCheckpoint() {
+    return table.growing && !outputs.isEmpty() && !keepsPagesOnWorkers() && isFinished();
+  }
+
+  boolean keepsPagesOnWorkers() {
     for (OutputRun output : outputs) {
       if (output.pipelined) {
-        return false;
+        return true;
       }
     }
-    return table.growing && !outputs.isEmpty() && isFinished();
+    return false;
   }
 
   PendingTasks pending(Readiness readiness) {
@@ -151,36 +167,68 @@ final class StageRun implements Comparable<StageRun> {
         queue.add(task);
       }
     }
-    if (task.supply == Task.Supply.COMING && readiness == Readiness.EARLY) {
-      runningEarly.add(task.standing);
-    } else {
-      runningEarly.remove(task.standing);
+    Attempt attempt = task.supply == Task.Supply.COMPLETE ? null : task.standing;
+    if (readiness != Readiness.READY) {
+      task.killTwin("Its input is being computed again");
+    }
+    if (attempt != null
+        && (awaitingCommit.contains(attempt) ? !mayCommit(attempt) : task.hasRunningProducer())) {
+      runningEarly.add(attempt);
+    } else if (attempt != null && runningEarly.remove(attempt)) {
+      attempt.readyMillis = world.now();
     }
   }
 
-  void start(Task task, Attempt attempt) {
-    if (task.latest == null) {
+  /** Counts a new attempt, and tells its worker where its input is. */
+  void admit(Attempt attempt) {
+    Task task = taskOf(attempt);
+    if (task.nextNumber == 0) {
       task.startMillis = attempt.startMillis;
     }
-    task.state = TaskStatus.State.RUNNING;
-    task.latest = attempt;
-    task.standing = attempt;
+    task.nextNumber = attempt.id.number() + 1;
     attempt.inputVersion = task.inputVersion();
     attempt.ordinal = counts.launched();
-    running.add(attempt);
-    sites.add(attempt);
     counts.launched(task.input, attempt.worker);
-    announce(attempt, Producer.State.RUNNING, Task.Supply.COMING);
-    refile(task);
+    world.ledger().changed(this);
     for (Span span : task.sources) {
-      span.standingConsumers++;
       span.output.producer.feed.subscribe(attempt.worker);
     }
   }
 
-  void requestCommit(Attempt attempt) {
-    if (running.contains(attempt) && !attempt.holdsCommit) {
+  void stand(Attempt attempt) {
+    Task task = taskOf(attempt);
+    task.state = TaskStatus.State.RUNNING;
+    task.latest = attempt;
+    task.standing = attempt;
+    running.add(attempt);
+    sites.add(attempt);
+    countStanding(task, 1);
+    task.stopStarving();
+    announce(
+        attempt,
+        Producer.State.RUNNING,
+        task.retracted == null ? Task.Supply.COMING : Task.Supply.HIDDEN);
+    refile(task);
+  }
+
+  /** Either way the attempt is not its task's twin any more if it was. */
+  void setSpare(Attempt attempt, boolean spare) {
+    Task task = taskOf(attempt);
+    attempt.spare = spare;
+    task.twin = !spare && task.twin == attempt ? null : task.twin;
+    task.spares += spare ? 1 : -1;
+    spares += spare ? 1 : -1;
+    touch(task);
+  }
+
+  /** An attempt asks once for each output that it commits. */
+  void requestCommit(Attempt attempt, boolean replaceable) {
+    attempt.replaceable &= replaceable;
+    if (running.contains(attempt) && !attempt.askedToCommit) {
+      attempt.askedToCommit = true;
+      taskOf(attempt).killTwin(OVERTAKEN);
       awaitingCommit.add(attempt);
+      touch(taskOf(attempt));
     }
   }
 
@@ -189,25 +237,43 @@ final class StageRun implements Comparable<StageRun> {
       return;
     }
     for (Attempt attempt : new ArrayList<>(awaitingCommit)) {
-      Task task = taskOf(attempt);
-      if (task.readiness() == Readiness.READY) {
+      if (mayCommit(attempt)) {
+        Task task = taskOf(attempt);
         // A worker hears that the producers have finished before it may act on that.
         for (Span span : task.sources) {
           span.output.producer.feed.publish();
         }
         awaitingCommit.remove(attempt);
+        List<Integer> committers = new ArrayList<>(task.committers);
+        committers.add(attempt.id.number());
+        task.committers = List.copyOf(committers);
         attempt.grantCommit();
+        save(task);
         touch(task);
       }
     }
   }
 
-  void succeed(Attempt attempt, Payload result, long now) {
+  /** A commit that cannot be undone also waits for the verdict on a retracted producer. */
+  private boolean mayCommit(Attempt attempt) {
+    Task task = taskOf(attempt);
+    return attempt.replaceable ? !task.hasRunningProducer() : task.readiness() == Readiness.READY;
+  }
+
+  /** The caller has compared the attempt with the retracted one. */
+  void succeed(Attempt attempt, Payload result) {
     Task task = taskOf(attempt);
     stopRunning(attempt);
+    task.killTwin(OVERTAKEN);
     task.result = hold.held ? result : Payload.EMPTY;
     task.lastCounters = attempt.progress.counters();
-    finish(task, TaskStatus.State.SUCCEEDED, now);
+    if (table.growing) {
+      // A cached task may be computed again any number of times.
+      task.failures.clear();
+      task.interruptions = 0;
+    }
+    finish(task, TaskStatus.State.SUCCEEDED);
+    dropRetracted(task);
     announce(attempt, Producer.State.FINISHED, Task.Supply.COMPLETE);
   }
 
@@ -215,14 +281,30 @@ final class StageRun implements Comparable<StageRun> {
   void withdraw(Attempt attempt) {
     Task task = taskOf(attempt);
     stopRunning(attempt);
+    task.killTwin("The attempt that it copied was withdrawn");
     sites.remove(attempt);
     task.standing = null;
-    for (Span span : task.sources) {
-      span.standingConsumers--;
-    }
+    countStanding(task, -1);
     announce(attempt, Producer.State.WITHDRAWN, Task.Supply.NONE);
     if (task.state == TaskStatus.State.SUCCEEDED) {
       requeue(task);
+    }
+  }
+
+  /** Has the task of an attempt that succeeded run again, unknown to its readers. */
+  void retract(Attempt attempt) {
+    taskOf(attempt).retracted = attempt;
+    countStanding(taskOf(attempt), 1);
+    withdraw(attempt);
+  }
+
+  /** For a task without a standing attempt. The caller sees to whatever has read it. */
+  void withdrawRetracted(Task task) {
+    Attempt retracted = task.retracted;
+    if (retracted != null) {
+      dropRetracted(task);
+      announce(retracted, Producer.State.WITHDRAWN, Task.Supply.NONE);
+      save(task);
     }
   }
 
@@ -232,18 +314,25 @@ final class StageRun implements Comparable<StageRun> {
     touch(task);
   }
 
-  /** Gives up on the task of a failed attempt, and says whether the policy tolerates that. */
-  boolean giveUp(Attempt attempt, long now) {
+  /** Gives up on a task, and says whether the policy tolerates that. */
+  boolean giveUp(Task task) {
+    finish(task, TaskStatus.State.FAILED);
+    return skipped < policy.toleratedTasks() && !task.mayHaveCommitted;
+  }
+
+  /** Lets consumers go on without the task of this attempt. */
+  void skip(Attempt attempt) {
     Task task = taskOf(attempt);
-    finish(task, TaskStatus.State.FAILED, now);
-    if (skipped >= policy.toleratedTasks() || task.mayHaveCommitted) {
-      return false;
-    }
     skipped++;
     task.result = Payload.EMPTY;
     task.lastCounters = List.of();
+    dropRetracted(task);
     announce(attempt, Producer.State.SKIPPED, Task.Supply.COMPLETE);
-    return true;
+  }
+
+  /** Has the journal take the task's state at the end of the event. */
+  void save(Task task) {
+    world.ledger().changed(this, task);
   }
 
   /** Has {@link Demand} look at a task again. */
@@ -265,9 +354,24 @@ final class StageRun implements Comparable<StageRun> {
     for (Span span : task.readers) {
       span.producerMoved(before, supply);
     }
-    feed.announce(attempt, news);
-    table.withNews.add(this);
+    if (task.retracted == null) {
+      feed.announce(attempt, news);
+      table.withNews.add(this);
+    }
     touch(task);
+  }
+
+  private static void dropRetracted(Task task) {
+    if (task.retracted != null) {
+      task.retracted = null;
+      countStanding(task, -1);
+    }
+  }
+
+  private static void countStanding(Task task, int change) {
+    for (Span span : task.sources) {
+      span.standingConsumers += change;
+    }
   }
 
   private void stopRunning(Attempt attempt) {
@@ -276,9 +380,9 @@ final class StageRun implements Comparable<StageRun> {
     awaitingCommit.remove(attempt);
   }
 
-  private static void finish(Task task, TaskStatus.State state, long now) {
+  private void finish(Task task, TaskStatus.State state) {
     task.state = state;
-    task.finishMillis = now;
+    task.finishMillis = world.now();
   }
 
   JobStatus.StageStatus status() {

@@ -5,9 +5,12 @@ import static java.util.Objects.requireNonNull;
 import io.millrace.core.graph.Extension;
 import io.millrace.core.graph.JobSpec;
 import io.millrace.core.graph.Payload;
+import io.millrace.core.graph.Stage;
+import io.millrace.core.graph.TaskInput;
 import io.millrace.core.graph.WiredStage;
 import io.millrace.core.tracker.Counter;
 import io.millrace.core.tracker.JobStatus;
+import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -35,23 +38,23 @@ final class StageTable {
   /** Those whose feed may hold something back. */
   final NavigableSet<StageRun> withNews = new TreeSet<>();
 
+  final Ledger ledger;
+  List<Counter> forgottenCounters = List.of();
+  int outputCount;
+  int edgeCount;
+
   private final WorkerPool pool;
-  private final Effects effects;
   private final Map<Integer, StageRun> known = new LinkedHashMap<>();
   private final Map<Integer, WiredStage.Outlet> heldOutputs = new HashMap<>();
 
   /** By index; out of date for the stages that are known. */
   private final List<JobStatus.StageStatus> lastStatuses = new ArrayList<>();
 
-  private List<Counter> forgottenCounters = List.of();
-  private int outputCount;
-  private int edgeCount;
-
-  StageTable(JobSpec spec, WorkerPool pool, Effects effects) {
+  StageTable(JobSpec spec, WorkerPool pool) {
     this.job = spec.id();
     this.growing = spec.growing();
     this.pool = pool;
-    this.effects = effects;
+    this.ledger = pool.world.ledger();
   }
 
   /**
@@ -64,20 +67,33 @@ final class StageTable {
     outputCount += more.outputs().size();
     edgeCount += more.edges().size();
     for (WiredStage wiring : added) {
-      StageRun stage =
-          new StageRun(
-              this, more.stages().get(wiring.index() - more.firstStage()), wiring, pool, effects);
-      for (WiredStage.Inlet inlet : wiring.inlets()) {
-        stage.attach(runOf(inlet.source()), inlet.slices());
-      }
-      for (WiredStage.Outlet outlet : wiring.outlets()) {
-        heldOutputs.put(outlet.output(), outlet);
-      }
-      known.put(stage.index, stage);
-      lastStatuses.add(stage.status());
-      stage.touchAll();
+      Stage stage = more.stages().get(wiring.index() - more.firstStage());
+      ledger.added(add(stage.name(), stage.tasks(), wiring));
     }
     return added;
+  }
+
+  /** Adds the next stage. If one of its producers is forgotten, it can never run. */
+  StageRun add(String name, List<TaskInput> tasks, WiredStage wiring) {
+    StageRun stage = new StageRun(this, name, tasks, wiring, pool);
+    for (WiredStage.Inlet inlet : wiring.inlets()) {
+      if (!known.containsKey(inlet.source().stage())) {
+        stage.detach();
+        break;
+      }
+      stage.attach(runOf(inlet.source()), inlet.slices());
+    }
+    for (WiredStage.Outlet outlet : wiring.outlets()) {
+      heldOutputs.put(outlet.output(), outlet);
+    }
+    known.put(stage.index, stage);
+    lastStatuses.add(stage.status());
+    stage.touchAll();
+    return stage;
+  }
+
+  void addForgotten(JobStatus.StageStatus status) {
+    lastStatuses.add(status);
   }
 
   private OutputRun runOf(WiredStage.Outlet outlet) {
@@ -91,6 +107,7 @@ final class StageTable {
 
   void release(StageRun stage) {
     stage.hold.held = false;
+    ledger.changed(stage);
     for (OutputRun output : stage.outputs) {
       heldOutputs.remove(output.index);
     }
@@ -109,6 +126,7 @@ final class StageTable {
       counters.add(task.lastCounters);
     }
     forgottenCounters = Counter.sum(counters);
+    ledger.forgot(stage);
   }
 
   /** Forgotten ones included. */
@@ -136,8 +154,15 @@ final class StageTable {
     return List.copyOf(lastStatuses);
   }
 
-  List<Counter> forgottenCounters() {
-    return forgottenCounters;
+  /** The results of all tasks, one after the other. */
+  Payload joinedResults() {
+    ByteArrayOutputStream joined = new ByteArrayOutputStream();
+    for (StageRun stage : known.values()) {
+      for (Task task : stage.tasks) {
+        joined.writeBytes(task.result.toByteArray());
+      }
+    }
+    return Payload.of(joined.toByteArray());
   }
 
   void publishNews() {

@@ -27,8 +27,4 @@ final class Tally {
   boolean containsAny(List<String> names) {
     return !Collections.disjoint(counts.keySet(), names);
   }
-
-  boolean isEmpty() {
-    return counts.isEmpty();
-  }
 }

@@ -8,11 +8,15 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One task's history. It has one attempt at a time, so only one can ever hold its commit. */
+/** One task's history. Only one attempt at a time stands for it, and only that one may commit. */
 final class Task implements Comparable<Task> {
   /** What the task has for its consumers. */
   enum Supply {
     NONE,
+    /**
+     * A standing attempt runs, which nobody may read until it is compared with the retracted one.
+     */
+    HIDDEN,
     /** A standing attempt runs. */
     COMING,
     /** A standing attempt has succeeded, or the task is skipped. */
@@ -35,6 +39,25 @@ final class Task implements Comparable<Task> {
   Supply supply = Supply.NONE;
   @Nullable Attempt latest;
   @Nullable Attempt standing;
+
+  /** An attempt that succeeded and whose pages are gone, but whose readers still count. */
+  @Nullable Attempt retracted;
+
+  /** A second attempt, out of all readers' sight, that takes over if it is first to finish. */
+  @Nullable Attempt twin;
+
+  /** Where it last failed. */
+  @Nullable LiveWorker avoided;
+
+  /** The numbers of the attempts that were given permission to commit. */
+  List<Integer> committers = List.of();
+
+  boolean committedForGood;
+  int nextNumber;
+
+  /** How many of its attempts are {@link Attempt#spare}. */
+  int spares;
+
   long startMillis;
   long finishMillis;
   int interruptions;
@@ -66,6 +89,9 @@ final class Task implements Comparable<Task> {
   /** Whether it is needed and has input yet to read. */
   boolean hungry;
 
+  /** Whether it is hungry and no attempt stands for it. */
+  boolean starving;
+
   /** Whether it runs or has yet to. */
   boolean open;
 
@@ -74,8 +100,38 @@ final class Task implements Comparable<Task> {
     this.input = input;
   }
 
-  int nextAttemptNumber() {
-    return latest == null ? 0 : latest.id.number() + 1;
+  /** Notes a commit that cannot be undone, after which its input must not change. */
+  void commitForGood() {
+    committedForGood = true;
+    for (Span span : sources) {
+      span.committed = this;
+    }
+  }
+
+  /** At once, since {@link Demand} sees a launch only after the next event. */
+  void stopStarving() {
+    if (starving) {
+      starving = false;
+      for (Span span : sources) {
+        span.starved &= --span.starvingConsumers > 0;
+      }
+    }
+  }
+
+  void killTwin(String reason) {
+    if (twin != null) {
+      twin.kill(reason, Attempt.Charge.NEVER);
+      twin = null;
+    }
+  }
+
+  boolean hasRunningProducer() {
+    for (Span span : sources) {
+      if (span.isStreaming()) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** The attempt that runs or succeeded. */

@@ -8,6 +8,9 @@ import java.util.Set;
 
 /** Workers and the jobs that may use them: all that are shared, or those of one process job. */
 final class WorkerPool {
+  final Surroundings world;
+  final boolean shared;
+
   /** Attempts that were told to stop, whose slots will soon be free. */
   final Set<Attempt> stopping = new HashSet<>();
 
@@ -20,12 +23,45 @@ final class WorkerPool {
   private final Tally hosts = new Tally();
   private final Tally racks = new Tally();
 
+  private final Set<LiveWorker> accepting = new LinkedHashSet<>();
+  private int workers;
+
+  WorkerPool(Surroundings world, boolean shared) {
+    this.world = world;
+    this.shared = shared;
+  }
+
+  /** Whether it outlives any one driver. */
+  boolean isCluster() {
+    return world.ledger().isKept();
+  }
+
+  /** False for the one worker in a driver's own process. */
+  boolean mayLosePages() {
+    return isCluster() || !shared || workers > 1;
+  }
+
   void add(LiveWorker worker) {
+    workers++;
+    accepting.add(worker);
     count(worker, 1);
   }
 
+  /** The worker takes no more attempts, so no task waits for its host. */
+  void withdraw(LiveWorker worker) {
+    if (accepting.remove(worker)) {
+      count(worker, -1);
+    }
+  }
+
   void remove(LiveWorker worker) {
-    count(worker, -1);
+    workers--;
+    withdraw(worker);
+  }
+
+  /** The workers that take attempts, now or once they have a slot. */
+  Collection<LiveWorker> accepting() {
+    return accepting;
   }
 
   /** Adds a job, or sends it to the back of the line. */
@@ -76,7 +112,7 @@ final class WorkerPool {
   }
 
   boolean hasWorkers() {
-    return !hosts.isEmpty();
+    return workers > 0;
   }
 
   boolean hasWorkerOn(List<String> hostNames) {

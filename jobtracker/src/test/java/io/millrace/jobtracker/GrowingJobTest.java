@@ -58,9 +58,9 @@ public class GrowingJobTest {
     var answer = await(0);
     Payload first = Payload.of(new byte[] {1});
     Payload second = Payload.of(new byte[] {2});
-    cluster.end("0.1", id -> new Report.Succeeded(id, "", List.of(), second));
+    cluster.end("0.1", id -> new Report.Succeeded(id, "", List.of(), second, 0));
     assertThat(answer).isNotDone();
-    cluster.end("0.0", id -> new Report.Succeeded(id, "", List.of(), first));
+    cluster.end("0.0", id -> new Report.Succeeded(id, "", List.of(), first, 0));
     assertThat(answer).isCompletedWithValue(List.of(List.of(first, second)));
   }
 
@@ -166,7 +166,8 @@ public class GrowingJobTest {
   public void anUnreadableCheckpointWhoseSourceIsForgottenFailsTheJob() throws IOException {
     checkpointAndForgetItsSource();
     add(1, Edge.oneToOne(1, 2, 1));
-    for (int i = 0; i < FailurePolicy.DEFAULT.maxAttempts(); i++) {
+    // The first complaint is free, since it may be the fault of the reader's worker.
+    for (int i = 0; i <= FailurePolicy.DEFAULT.maxAttempts(); i++) {
       cluster.end("2.0", id -> new Report.InputLost(id, new AttemptId(JOB, 1, 0, 0), "bad sum"));
     }
     assertThat(cluster.finish()).containsExactly("abort-failed");

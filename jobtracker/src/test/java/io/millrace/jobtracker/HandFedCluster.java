@@ -2,6 +2,7 @@ package io.millrace.jobtracker;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.millrace.core.graph.Payload;
 import io.millrace.core.tracker.AttemptId;
 import io.millrace.core.tracker.Command;
 import io.millrace.core.tracker.Counter;
@@ -22,20 +23,28 @@ import java.util.function.Function;
 /**
  * A scheduler whose workers do only what a test tells them. Attempts go by short names: {@code
  * "1.2"} is the attempt that runs task 2 of stage 1 of the job {@link #JOB}, {@code "b:setup"} the
- * setup of job {@code b}.
+ * setup of job {@code b}, and {@code "1.2'"} a second attempt beside the first.
  */
 final class HandFedCluster implements Effects {
   static final String JOB = "job";
   private static final List<String> STEPS =
-      List.of("setup", "commit", "abort-failed", "abort-killed");
+      List.of("setup", "commit", "abort-failed", "abort-killed", "confirm");
 
   long now = 1000;
-  final Scheduler scheduler = new Scheduler(() -> now, this);
+  final Scheduler scheduler;
   final List<Long> alarms = new ArrayList<>();
   private final List<String> sent = new ArrayList<>();
   private final Map<String, AttemptId> running = new LinkedHashMap<>();
   private final Map<AttemptId, String> workerOf = new HashMap<>();
   private final Deque<Runnable> closings = new ArrayDeque<>();
+
+  HandFedCluster() {
+    this(false);
+  }
+
+  HandFedCluster(boolean standalone) {
+    scheduler = new Scheduler(() -> now, this, new Ledger(standalone));
+  }
 
   void addWorker(String id, int slots) {
     addWorker(id, slots, "host-" + id, "rack");
@@ -57,6 +66,12 @@ final class HandFedCluster implements Effects {
     }
   }
 
+  void succeedWith(long digest, String... attempts) {
+    for (String name : attempts) {
+      end(name, id -> new Report.Succeeded(id, "done", records(10), Payload.EMPTY, digest));
+    }
+  }
+
   void fail(String attempt, String diagnostics) {
     end(attempt, id -> new Report.Failed(id, diagnostics, false));
   }
@@ -68,9 +83,15 @@ final class HandFedCluster implements Effects {
   }
 
   void end(String attempt, Function<AttemptId, Report> report) {
+    AttemptId id = take(attempt);
+    scheduler.report(workerOf.get(id), report.apply(id));
+  }
+
+  /** Forgets an attempt, whose end the caller reports. */
+  AttemptId take(String attempt) {
     AttemptId id = id(attempt);
     running.remove(attempt);
-    scheduler.report(workerOf.get(id), report.apply(id));
+    return id;
   }
 
   void requestCommit(String attempt) {
@@ -140,9 +161,14 @@ final class HandFedCluster implements Effects {
   public void send(String worker, Command command) {
     String words;
     if (command instanceof Command.Launch launch) {
-      assertThat(running.put(name(launch.attempt()), launch.attempt())).isNull();
+      String name =
+          name(launch.attempt()) + (running.containsKey(name(launch.attempt())) ? "'" : "");
+      assertThat(running.put(name, launch.attempt())).isNull();
       workerOf.put(launch.attempt(), worker);
-      words = "launch " + name(launch.attempt());
+      words =
+          "launch "
+              + name
+              + (launch.formerCommitters().isEmpty() ? "" : " after " + launch.formerCommitters());
     } else if (command instanceof Command.Kill kill) {
       words = "kill " + name(kill.attempt());
     } else if (command instanceof Command.GrantCommit grant) {
@@ -176,6 +202,11 @@ final class HandFedCluster implements Effects {
   @Override
   public void jobEnded(JobStatus status) {
     sent.add(status.id() + " " + status.state());
+  }
+
+  @Override
+  public void drained(String worker) {
+    sent.add(worker + " may go");
   }
 
   private static String name(AttemptId id) {

@@ -92,7 +92,7 @@ public class JobTrackerServiceTest {
         });
     addWorker("a", JobTrackerServiceTest::success);
     service.submit(job.build());
-    assertThat(service.awaitEnd("job", LONG).failure()).contains("broken", "closed");
+    assertThat(service.awaitEnd("job", LONG).state()).isEqualTo(JobStatus.State.SUCCEEDED);
     assertThat(service.workers()).extracting(Worker::id).containsExactly("a");
   }
 

@@ -103,11 +103,35 @@ public class LifecycleTest {
     cluster.start(job);
     cluster.addWorker("b", 1);
     cluster.lose("a");
+    cluster.fail("confirm", "no marker");
     assertThat(cluster.finish()).containsExactly("abort-failed");
     assertEnded(
         JobStatus.State.FAILED,
         "The outcome of the job's commit is unknown."
             + " Tasktracker a on host-a was lost: no heartbeat");
+  }
+
+  @Test
+  public void commitThatIsLostFromSightButConfirmedSucceeds() throws IOException {
+    cluster.addWorker("a", 1);
+    cluster.start(job);
+    cluster.lose("a");
+    cluster.addWorker("b", 1);
+    assertThat(cluster.finish()).containsExactly("confirm");
+    assertEnded(JobStatus.State.SUCCEEDED, "");
+  }
+
+  @Test
+  public void setupThatKeepsLosingItsWorkerFailsTheJob() throws IOException {
+    scheduler.submit(job.build());
+    for (int i = 0; i < 4; i++) {
+      cluster.addWorker("w" + i, 1);
+      assertThat(cluster.running()).containsExactly("setup");
+      cluster.lose("w" + i);
+    }
+    cluster.addWorker("last", 1);
+    assertThat(cluster.finish()).containsExactly("abort-failed");
+    assertThat(cluster.status().failure()).startsWith("The job's setup failed: Tasktracker w3");
   }
 
   @Test

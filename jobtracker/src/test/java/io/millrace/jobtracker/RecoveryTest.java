@@ -95,7 +95,7 @@ public class RecoveryTest {
   public void pagesThatStayUnreadableFailTheJob() throws IOException {
     cluster.addWorker("a", 1);
     cluster.start(job.policy(1, 0).stages(1, 1).materialized(0, 1));
-    for (int i = 0; i < GraphRun.EXTRA_OUTPUT_LOSSES + 2; i++) {
+    for (int i = 0; i < Endings.EXTRA_OUTPUT_LOSSES + 2; i++) {
       AttemptId producer = cluster.id("0.0");
       cluster.succeed("0.0");
       cluster.end("1.0", id -> new Report.InputLost(id, producer, "bad checksum"));

@@ -1,5 +1,6 @@
 package io.millrace.jobtracker;
 
+import com.google.common.collect.Iterables;
 import io.millrace.core.graph.Isolation;
 import io.millrace.core.graph.JobSpec;
 import io.millrace.core.graph.Stage;
@@ -19,6 +20,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -27,19 +29,26 @@ import java.util.Set;
 final class Referee {
   final Map<String, JobSpec> jobs = new LinkedHashMap<>();
   final Map<String, StageGraph> graphs = new HashMap<>();
-  final Map<String, JobStatus> ended = new HashMap<>();
+  final SimulatedData data = new SimulatedData();
+  final Map<AttemptId, SimulatedWorker> holders = new HashMap<>();
 
-  /** For each attempt, the producing attempts whose pages it read. */
-  final Map<AttemptId, Set<AttemptId>> reads = new HashMap<>();
+  /** The jobs whose submission was answered. */
+  final Set<String> accepted = new LinkedHashSet<>();
 
-  /** Attempts whose commit took effect. */
-  final Set<AttemptId> published = new HashSet<>();
+  /** The jobs whose commit took effect. */
+  final Set<String> committed = new HashSet<>();
 
   final Map<AttemptId, String> running = new LinkedHashMap<>();
+  private final Map<String, JobStatus> ended = new HashMap<>();
   private final Set<AttemptId> launched = new HashSet<>();
   private final Set<AttemptId> granted = new HashSet<>();
   private final Set<AttemptId> succeeded = new HashSet<>();
   private final Set<List<String>> open = new HashSet<>();
+
+  private final Set<String> commitsLaunched = new HashSet<>();
+
+  /** The successes that may not have reached the journal. */
+  private final Set<AttemptId> doubtful = new HashSet<>();
 
   static void check(boolean holds, String promise, Object subject) {
     if (!holds) {
@@ -64,8 +73,9 @@ final class Referee {
           runningOf(id.job()).stream().noneMatch(o -> sameTask(o, id) && granted.contains(o)),
           "one committer at a time",
           id);
-      check(succeeded.containsAll(reads.get(id)), "producers finish before a commit", id);
+      check(succeeded.containsAll(data.readBy(id)), "producers finish before a commit", id);
       granted.add(id);
+      data.granted(id);
     } else if (command instanceof Command.CloseJob close) {
       check(runningOf(close.job()).isEmpty(), "a job closes without attempts", close);
     }
@@ -78,8 +88,13 @@ final class Referee {
     check(Collections.frequency(running.values(), worker.id()) < worker.slots(), "slot limit", id);
     check(others.size() < jobs.get(id.job()).maxRunningAttempts(), "the job's limit", id);
     check(!id.isLifecycle() || others.isEmpty(), "lifecycle steps run alone", id);
-    AttemptId setup = step(id.job(), AttemptId.SETUP_STAGE);
-    check((id.isLifecycle() ? launched : succeeded).contains(setup), "setup comes first", id);
+    check(
+        id.isLifecycle() || hasStep(succeeded, id.job(), AttemptId.SETUP_STAGE),
+        "setup comes first",
+        id);
+    boolean commit = id.stage() == AttemptId.COMMIT_STAGE;
+    check(!commit || commitsLaunched.add(id.job()), "a job commits once", id);
+    check(!ended.containsKey(id.job()), "an ended job runs nothing", id);
     running.put(id, worker.id());
   }
 
@@ -99,59 +114,89 @@ final class Referee {
     open.removeIf(pair -> pair.get(0).equals(worker));
   }
 
+  /** All that was reported so far may have died with the jobtracker, unless it has acted on it. */
+  void restarted() {
+    doubtful.addAll(succeeded);
+  }
+
   void jobEnded(JobStatus status) {
     String job = status.id();
-    boolean success = status.state() == JobStatus.State.SUCCEEDED;
     check(ended.put(job, status) == null, "a job ends once", job);
     check(open.stream().noneMatch(pair -> pair.get(1).equals(job)), "all close first", job);
-    check(success == succeeded.contains(step(job, AttemptId.COMMIT_STAGE)), "commit decides", job);
+  }
+
+  void checkEnd(String job, JobView view) {
+    JobStatus status = view.status();
+    boolean success = status.state() == JobStatus.State.SUCCEEDED;
+    check(status.hasEnded(), "every job ends", job);
+    check(status.equals(ended.getOrDefault(job, status)), "an outcome stays as it is", status);
+    check(
+        success == committed.contains(job) || status.failure().contains("is unknown"),
+        "commit decides",
+        status);
     check(success == status.failure().isEmpty(), "a failure has a cause", job);
     boolean aborted =
-        launched.contains(step(job, AttemptId.ABORT_FAILED_STAGE))
-            || launched.contains(step(job, AttemptId.ABORT_KILLED_STAGE))
-            || status.failure().contains("No tasktracker was left");
-    boolean setUp = launched.contains(step(job, AttemptId.SETUP_STAGE));
-    check(aborted == (setUp && !success), "what was set up is committed or aborted", job);
+        hasStep(launched, job, AttemptId.ABORT_FAILED_STAGE)
+            || hasStep(launched, job, AttemptId.ABORT_KILLED_STAGE)
+            || status.failure().contains("No tasktracker was left")
+            || status.failure().contains("abort failed too");
+    boolean setUp = hasStep(launched, job, AttemptId.SETUP_STAGE);
+    check(success ? !aborted : aborted || !setUp, "what was set up is committed or aborted", job);
+    if (success && jobs.get(job).growing()) {
+      Set<Counter> possible = new HashSet<>();
+      succeeded.stream()
+          .filter(id -> id.job().equals(job))
+          .forEach(id -> possible.add(counterOf(id)));
+      check(possible.containsAll(view.counters()), "no task counts twice", view.counters());
+    } else if (success) {
+      checkResult(view);
+    }
   }
 
   /** Checks that a successful job's result is one that a run without faults could have given. */
-  void checkResult(JobView view) {
+  private void checkResult(JobView view) {
     String job = view.status().id();
     StageGraph graph = jobs.get(job).graph();
-    List<Set<AttemptId>> survivors = new ArrayList<>();
+    List<Set<Long>> survivors = new ArrayList<>();
     List<Counter> expected = new ArrayList<>();
     for (int stage = 0; stage < graph.stages().size(); stage++) {
-      Set<AttemptId> inputs = new HashSet<>();
+      Set<Long> inputs = new HashSet<>();
       graph
           .edgesInto(stage)
           .forEach(e -> inputs.addAll(survivors.get(graph.outputs().get(e).producer())));
-      Set<AttemptId> results = new HashSet<>();
-      for (TaskStatus task : view.tasks(stage)) {
-        if (task.state() != TaskStatus.State.FAILED) {
-          check(succeeded.contains(task.attempt()), "every task has succeeded", task);
-          check(reads.get(task.attempt()).equals(inputs), "results derive from survivors", task);
-          results.add(task.attempt());
-          expected.add(counterOf(task.attempt()));
+      Set<Long> results = new HashSet<>();
+      List<TaskStatus> tasks = view.tasks(stage);
+      for (int index = 0; index < tasks.size(); index++) {
+        TaskStatus task = tasks.get(index);
+        List<AttemptId> published = data.publishedFor(new TaskKey(job, stage, index));
+        if (task.state() == TaskStatus.State.FAILED) {
+          check(published.isEmpty(), "skipped tasks publish nothing", published);
+          continue;
         }
-      }
-      int tolerated = graph.stages().get(stage).failurePolicy().toleratedTasks();
-      check(view.tasks(stage).size() - results.size() <= tolerated, "tolerated failures", stage);
-      for (AttemptId id : published) {
-        if (id.job().equals(job) && id.stage() == stage) {
+        check(succeeded.contains(task.attempt()), "every task has succeeded", task);
+        check(
+            data.valuesReadBy(task.attempt()).equals(inputs),
+            "results derive from survivors",
+            task);
+        for (AttemptId id : published) {
+          boolean known = succeeded.contains(id) && !doubtful.contains(id);
+          boolean last = id.equals(Iterables.getLast(published));
           check(
-              results.stream().anyMatch(r -> sameTask(r, id)), "skipped tasks publish nothing", id);
-          check(
-              !succeeded.contains(id) || reads.get(id).equals(inputs),
+              !(known || last) || data.valuesReadBy(id).equals(inputs),
               "commits derive from survivors",
               id);
         }
+        results.add(data.valueOf(task.attempt()));
+        expected.add(counterOf(task.attempt()));
       }
+      int tolerated = graph.stages().get(stage).failurePolicy().toleratedTasks();
+      check(tasks.size() - results.size() <= tolerated, "tolerated failures", stage);
       survivors.add(results);
     }
     check(view.counters().equals(expected), "each task counts once", view.counters());
   }
 
-  /** Checks that results are whole, and derive from one attempt of each task since a checkpoint. */
+  /** Checks that results are whole, and derive from one version of each task since a checkpoint. */
   void checkAnswer(String job, List<Integer> stages, List<List<AttemptId>> results) {
     StageGraph graph = graphs.get(job);
     Deque<AttemptId> sources = new ArrayDeque<>();
@@ -166,18 +211,18 @@ final class Referee {
       AttemptId id = sources.remove();
       AttemptId other = versions.put(List.of(id.stage(), id.task()), id);
       check(succeeded.contains(id), "results derive from successes", id);
-      check(other == null || other.equals(id), "results derive from one version", id);
+      check(other == null || data.areAlike(other, id), "results derive from one version", id);
       boolean checkpoint =
           graph.outputsOf(id.stage()).stream()
               .anyMatch(output -> graph.outputs().get(output).storage() == Storage.MATERIALIZED);
       if (other == null && !checkpoint) {
-        sources.addAll(reads.get(id));
+        sources.addAll(data.readBy(id));
       }
     }
   }
 
   static Counter counterOf(AttemptId id) {
-    return new Counter("stage " + id.stage(), "", "task " + id.task(), "", 1000 + id.number());
+    return new Counter("stage " + id.stage(), "", "task " + id.task(), "", 1_000_000 + id.number());
   }
 
   private List<AttemptId> runningOf(String job) {
@@ -188,7 +233,7 @@ final class Referee {
     return a.stage() == b.stage() && a.task() == b.task();
   }
 
-  private static AttemptId step(String job, int stage) {
-    return new AttemptId(job, stage, 0, 0);
+  private static boolean hasStep(Set<AttemptId> attempts, String job, int stage) {
+    return attempts.stream().anyMatch(id -> id.stage() == stage && id.job().equals(job));
   }
 }

@@ -64,7 +64,7 @@ public class RetryTest {
   @Test
   public void taskThatKeepsCrashingWorkersFailsTheJob() throws IOException {
     cluster.start(job.policy(1, 0).stages(1));
-    for (int i = 0; i <= GraphRun.FREE_INTERRUPTIONS; i++) {
+    for (int i = 0; i <= Endings.FREE_INTERRUPTIONS; i++) {
       cluster.lose(cluster.workerOf("0.0"));
       cluster.addWorker("w" + i, 1);
     }
@@ -107,7 +107,7 @@ public class RetryTest {
     assertThat(cluster.takeCommands()).containsExactly("a kill 0.0");
     cluster.obeyKill("0.0");
     cluster.requestCommit("0.0");
-    assertThat(cluster.takeCommands()).containsExactly("a launch 0.0", "a grant 0.0");
+    assertThat(cluster.takeCommands()).containsExactly("a launch 0.0 after [0]", "a grant 0.0");
   }
 
   @Test

@@ -70,4 +70,7 @@ public class ScaleTest implements Effects {
 
   @Override
   public void jobEnded(JobStatus status) {}
+
+  @Override
+  public void drained(String worker) {}
 }

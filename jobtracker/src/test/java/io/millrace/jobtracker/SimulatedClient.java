@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.millrace.core.graph.Edge;
 import io.millrace.core.graph.Extension;
+import io.millrace.core.graph.JobSpec;
 import io.millrace.core.graph.Output;
 import io.millrace.core.graph.Payload;
 import io.millrace.core.graph.Slice;
@@ -13,30 +14,57 @@ import io.millrace.core.graph.Storage;
 import io.millrace.core.tracker.AttemptId;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 
-/** The driver of a growing job, which extends, awaits and releases at random, and then seals. */
+/**
+ * The driver of a job. If that grows, it extends, awaits and releases at random, and then seals. It
+ * repeats a call whose answer was lost with the jobtracker.
+ */
 final class SimulatedClient {
+  private interface Call {
+    /** Runs {@code done} once there is an answer. */
+    void make(Scheduler scheduler, Runnable done) throws IOException;
+  }
+
+  private interface Order {
+    void give(Scheduler scheduler) throws IOException;
+  }
+
+  private static final int NOT_CALLING = -1;
+
   private final String job;
   private final Simulation world;
-  private final Scheduler scheduler;
+
   private final Random random;
   private final List<Stage> stages = new ArrayList<>();
   private final List<Output> outputs = new ArrayList<>();
   private final List<Edge> edges = new ArrayList<>();
   private final List<Integer> held = new ArrayList<>();
+  private final Deque<Call> calls = new ArrayDeque<>();
   private CompletableFuture<?> answer = CompletableFuture.completedFuture(null);
+  private int callingInEpoch = NOT_CALLING;
   private int callsLeft;
 
-  SimulatedClient(String job, Simulation world, Scheduler scheduler) {
-    this.job = job;
+  SimulatedClient(JobSpec spec, Simulation world) {
+    this.job = spec.id();
     this.world = world;
-    this.scheduler = scheduler;
     random = world.random;
-    callsLeft = 4 + random.nextInt(20);
+    callsLeft = spec.growing() ? 4 + random.nextInt(20) : -1;
+    world.referee.jobs.put(job, spec);
+    world.referee.graphs.put(job, spec.graph());
+    calls.add(
+        (scheduler, done) -> {
+          if (scheduler.job(job) == null) {
+            scheduler.submit(spec);
+          }
+          world.tracker.afterFlush(() -> world.referee.accepted.add(job));
+          world.tracker.afterFlush(done);
+        });
   }
 
   static Payload resultOf(AttemptId id) {
@@ -44,30 +72,54 @@ final class SimulatedClient {
   }
 
   void offerStep(List<Runnable> steps) {
-    if (callsLeft >= 0 && answer.isDone()) {
-      steps.add(this::step);
+    // Throws what the check of the last results has thrown.
+    var unused = answer.getNow(null);
+    if (calls.isEmpty() && callsLeft >= 0) {
+      plan();
+    }
+    if (!calls.isEmpty() && callingInEpoch != world.tracker.epoch) {
+      steps.add(this::call);
     }
   }
 
-  private void step() {
-    var unused = answer.join();
-    int kind = random.nextInt(10);
+  private void call() {
+    callingInEpoch = world.tracker.epoch;
     try {
-      if (callsLeft-- == 0) {
-        scheduler.seal(job);
-      } else if (held.isEmpty() || kind < 4) {
-        extend();
-      } else if (kind < 8) {
-        await(List.of(world.pick(held), held.get(held.size() - 1)));
-      } else {
-        release(world.pick(held));
-      }
+      calls
+          .element()
+          .make(
+              world.tracker.take(),
+              () -> {
+                calls.remove();
+                callingInEpoch = NOT_CALLING;
+              });
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
   }
 
-  private void extend() throws IOException {
+  private void plan() {
+    int kind = random.nextInt(10);
+    if (callsLeft-- == 0) {
+      tell(scheduler -> scheduler.seal(job));
+    } else if (held.isEmpty() || kind < 4) {
+      extend();
+    } else if (kind < 8) {
+      await(List.of(world.pick(held), held.get(held.size() - 1)));
+    } else {
+      release(world.pick(held));
+    }
+  }
+
+  private void tell(Order order) {
+    calls.add(
+        (scheduler, done) -> {
+          order.give(scheduler);
+          world.tracker.afterFlush(done);
+        });
+  }
+
+  private void extend() {
     int firstStage = stages.size();
     int firstOutput = outputs.size();
     int firstEdge = edges.size();
@@ -82,7 +134,7 @@ final class SimulatedClient {
             outputs.subList(firstOutput, outputs.size()),
             edges.subList(firstEdge, edges.size()));
     for (int i = random.nextInt(2); i >= 0; i--) {
-      scheduler.extend(job, more);
+      tell(scheduler -> scheduler.extend(job, more));
     }
     for (Edge edge : more.edges()) {
       if (random.nextBoolean()) {
@@ -93,7 +145,7 @@ final class SimulatedClient {
 
   private void addStage() {
     int index = stages.size();
-    Stage stage = world.randomStage(job, index, 6);
+    Stage stage = world.jobs.stage(job, index, 6);
     List<Integer> readable = new ArrayList<>();
     for (int output = 0; output < outputs.size(); output++) {
       if (held.contains(outputs.get(output).producer())) {
@@ -129,17 +181,20 @@ final class SimulatedClient {
     return slices;
   }
 
-  private void await(List<Integer> awaited) throws IOException {
-    answer =
-        scheduler
-            .awaitResults(job, awaited)
-            .thenAccept(
-                results -> {
-                  if (results != null) {
-                    world.referee.checkAnswer(
-                        job, awaited, results.stream().map(this::attemptsOf).toList());
-                  }
-                });
+  private void await(List<Integer> awaited) {
+    calls.add(
+        (scheduler, done) ->
+            answer =
+                scheduler
+                    .awaitResults(job, awaited)
+                    .thenAccept(
+                        results -> {
+                          if (results != null) {
+                            world.referee.checkAnswer(
+                                job, awaited, results.stream().map(this::attemptsOf).toList());
+                          }
+                          world.tracker.afterFlush(done);
+                        }));
   }
 
   /** Leaves out the tasks that were skipped. */
@@ -154,8 +209,8 @@ final class SimulatedClient {
         .toList();
   }
 
-  private void release(Integer stage) throws IOException {
+  private void release(Integer stage) {
     held.remove(stage);
-    scheduler.release(job, List.of(stage));
+    tell(scheduler -> scheduler.release(job, List.of(stage)));
   }
 }

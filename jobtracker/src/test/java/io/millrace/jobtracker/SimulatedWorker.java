@@ -23,26 +23,33 @@ final class SimulatedWorker {
   final Deque<Command> commands = new ArrayDeque<>();
   final Deque<Report> reports = new ArrayDeque<>();
   boolean dead;
+  boolean draining;
+
+  /** Whether the jobtracker has given it up. Until it dies it is a zombie. */
+  boolean cutOff;
+
+  long stalledUntil;
 
   private final Simulation world;
+  private final Referee referee;
   private final Map<AttemptId, Run> running = new LinkedHashMap<>();
   private final Map<TaskKey, Producer> producers = new HashMap<>();
   private final Set<AttemptId> started = new HashSet<>();
   private final Set<AttemptId> brokenOff = new HashSet<>();
   private final Set<Pages> released = new HashSet<>();
-
   private final Map<StageKey, WiredStage> stages = new HashMap<>();
+  private Report lastReport;
 
   private record StageKey(String job, int stage) {}
 
-  private record TaskKey(String job, int stage, int task) {}
-
   private record Pages(AttemptId producer, int output) {}
 
-  private record Input(TaskKey task, int output, boolean pipelined, Producer producer) {}
+  private record Input(TaskKey task, int output, boolean pipelined, AttemptId producer) {}
 
   private static final class Run {
     final List<Input> inputs = new ArrayList<>();
+    final Deque<Input> unread = new ArrayDeque<>();
+    boolean digests;
     boolean killed;
     boolean requested;
     boolean granted;
@@ -51,11 +58,69 @@ final class SimulatedWorker {
   SimulatedWorker(Worker description, Simulation world) {
     this.description = description;
     this.world = world;
+    this.referee = world.referee;
   }
 
-  void obey(Command command) {
+  void stall() {
+    stalledUntil = world.now() + 1 + world.random.nextInt(3 * (int) Stragglers.MIN_MILLIS);
+  }
+
+  boolean isStalled() {
+    return !dead && stalledUntil > world.now();
+  }
+
+  void repeatReport() {
+    if (lastReport != null) {
+      reports.add(lastReport);
+    }
+  }
+
+  /** Makes an attempt fail, or find its input damaged. */
+  void injectFault() {
+    if (!running.isEmpty()) {
+      AttemptId id = world.pick(running.keySet());
+      Deque<Input> unread = running.get(id).unread;
+      if (!unread.isEmpty() && world.random.nextBoolean()) {
+        loseInput(id, world.pick(unread));
+      } else {
+        breakOff(new Report.Failed(id, "injected", world.random.nextInt(30) == 0));
+      }
+    }
+  }
+
+  /** Adds what could happen next. */
+  void offerSteps(List<Runnable> steps) {
+    if (dead || isStalled()) {
+      return;
+    } else if (cutOff) {
+      steps.add(() -> dead = true);
+    }
+    if (!commands.isEmpty()) {
+      steps.add(() -> obey(commands.remove()));
+    }
+    running.forEach((id, run) -> offerSteps(id, run, steps));
+  }
+
+  private void offerSteps(AttemptId id, Run run, List<Runnable> steps) {
+    if (run.killed) {
+      steps.add(() -> stop(id, run));
+      return;
+    }
+    boolean commits = world.jobs.habitsOf(id).commits();
+    if (commits && !run.requested) {
+      steps.add(() -> requestCommit(id, run));
+    }
+    Input next = run.granted ? null : run.unread.peek();
+    if (next != null && (isFinished(next) || isUnreadable(next))) {
+      steps.add(() -> read(id, run));
+    } else if (next == null && (run.granted || !commits)) {
+      steps.add(() -> finish(id, run));
+    }
+  }
+
+  private void obey(Command command) {
     if (command instanceof Command.Launch launch) {
-      launch(launch.attempt());
+      launch(launch);
     } else if (command instanceof Command.Kill kill && running.containsKey(kill.attempt())) {
       running.get(kill.attempt()).killed = true;
     } else if (command instanceof Command.GrantCommit grant
@@ -71,14 +136,14 @@ final class SimulatedWorker {
       WiredStage old = stages.put(new StageKey(add.job(), add.stage().index()), add.stage());
       Referee.check(old == null, "a stage is added once", add);
     } else if (command instanceof Command.ForgetStage forget) {
-      known(forget.job(), forget.stage())
-          .outlets()
-          .forEach(out -> release(forget.job(), out.output()));
+      for (WiredStage.Outlet outlet : known(forget.job(), forget.stage()).outlets()) {
+        release(forget.job(), outlet.output());
+      }
       stages.remove(new StageKey(forget.job(), forget.stage()));
     } else if (command instanceof Command.ReleaseOutput release) {
       release(release.job(), release.output());
     } else if (command instanceof Command.CloseJob close) {
-      reports.add(new Report.JobClosed(close.job()));
+      report(new Report.JobClosed(close.job()));
     }
   }
 
@@ -94,45 +159,53 @@ final class SimulatedWorker {
         .forEach(id -> released.add(new Pages(id, output)));
   }
 
-  private void launch(AttemptId id) {
-    if (id.stage() == AttemptId.COMMIT_STAGE && world.referee.jobs.get(id.job()).growing()) {
+  private void launch(Command.Launch launch) {
+    AttemptId id = launch.attempt();
+    if (id.stage() == AttemptId.COMMIT_STAGE && referee.jobs.get(id.job()).growing()) {
       Referee.check(
           stages.keySet().stream().noneMatch(key -> key.job.equals(id.job())),
           "a sealed job forgets all",
           id);
     }
     Run run = new Run();
-    Set<AttemptId> reads = new HashSet<>();
-    List<WiredStage.Inlet> inlets =
-        id.isLifecycle() ? List.of() : known(id.job(), id.stage()).inlets();
-    for (WiredStage.Inlet inlet : inlets) {
-      boolean pipelined = inlet.source().isPipelined();
-      Slice slice = inlet.slices().get(id.task());
-      for (int task = slice.firstProducer(); task < slice.endProducer(); task++) {
-        TaskKey key = new TaskKey(id.job(), inlet.source().stage(), task);
-        Producer producer = producers.get(key);
-        Referee.check(
-            producer != null && producer.state() != Producer.State.WITHDRAWN,
-            "consumers start after their producers",
-            id);
-        Referee.check(pipelined || producer.state() != Producer.State.RUNNING, "the barrier", id);
-        if (producer.state() != Producer.State.SKIPPED) {
-          run.inputs.add(new Input(key, inlet.source().output(), pipelined, producer));
-          reads.add(producer.attempt());
-        }
-      }
+    run.digests = launch.digests();
+    for (WiredStage.Inlet inlet :
+        id.isLifecycle() ? List.<WiredStage.Inlet>of() : known(id.job(), id.stage()).inlets()) {
+      addInputs(id, inlet, run);
     }
-    world.referee.reads.put(id, reads);
+    run.unread.addAll(run.inputs);
+    referee.data.started(
+        id, run.inputs.stream().map(Input::producer).toList(), launch.formerCommitters());
+    referee.holders.put(id, this);
     started.add(id);
     running.put(id, run);
   }
 
+  private void addInputs(AttemptId id, WiredStage.Inlet inlet, Run run) {
+    boolean pipelined = inlet.source().isPipelined();
+    Slice slice = inlet.slices().get(id.task());
+    for (int task = slice.firstProducer(); task < slice.endProducer(); task++) {
+      TaskKey key = new TaskKey(id.job(), inlet.source().stage(), task);
+      Producer producer = producers.get(key);
+      Referee.check(
+          producer != null && producer.state() != Producer.State.WITHDRAWN,
+          "consumers start after their producers",
+          id);
+      Referee.check(pipelined || producer.state() != Producer.State.RUNNING, "the barrier", id);
+      if (producer.state() != Producer.State.SKIPPED) {
+        run.inputs.add(new Input(key, inlet.source().output(), pipelined, producer.attempt()));
+      }
+    }
+  }
+
   private void learn(Producer entry) {
     AttemptId id = entry.attempt();
-    TaskKey key = new TaskKey(id.job(), id.stage(), id.task());
+    TaskKey key = TaskKey.of(id);
     known(id.job(), id.stage());
     Producer old = producers.put(key, entry);
-    if (old != null && !(old.attempt().equals(id) && entry.state() == Producer.State.FINISHED)) {
+    if (old != null
+        && !(entry.state() == Producer.State.FINISHED
+            && referee.data.areAlike(old.attempt(), id))) {
       for (Run run : running.values()) {
         Referee.check(
             run.killed || run.inputs.stream().noneMatch(input -> input.task.equals(key)),
@@ -142,86 +215,91 @@ final class SimulatedWorker {
     }
   }
 
-  /** Adds what each attempt could do next. */
-  void offerSteps(List<Runnable> steps) {
-    running.forEach(
-        (id, run) -> {
-          if (run.killed) {
-            steps.add(() -> stop(id, run));
-            return;
-          }
-          run.inputs.stream()
-              .filter(this::isUnreadable)
-              .findFirst()
-              .ifPresent(input -> steps.add(() -> loseInput(id, input)));
-          boolean commits = !id.isLifecycle() && world.commits(id);
-          if (commits && !run.requested) {
-            steps.add(() -> requestCommit(id, run));
-          } else if ((run.granted || !commits) && run.inputs.stream().allMatch(this::isFinished)) {
-            steps.add(() -> succeed(id, run));
-          }
-        });
-  }
-
   private boolean isUnreadable(Input input) {
-    SimulatedWorker holder = world.worker(input.producer.worker().id());
-    return holder.brokenOff.contains(input.producer.attempt()) || (holder.dead && input.pipelined);
+    SimulatedWorker holder = referee.holders.get(input.producer);
+    return holder != null
+        && (holder.brokenOff.contains(input.producer)
+            || (input.pipelined && (holder.dead || holder.cutOff)));
   }
 
   private boolean isFinished(Input input) {
     return producers.get(input.task).state() == Producer.State.FINISHED;
   }
 
+  /** Reads some producers, each from the attempt known at the launch or from the latest. */
+  private void read(AttemptId id, Run run) {
+    do {
+      Input first = run.unread.remove();
+      AttemptId latest = producers.get(first.task).attempt();
+      Input input =
+          world.random.nextBoolean()
+              ? first
+              : new Input(first.task, first.output, first.pipelined, latest);
+      if (isUnreadable(input)) {
+        loseInput(id, input);
+        return;
+      }
+      Referee.check(
+          cutOff
+              || !referee
+                  .holders
+                  .get(input.producer)
+                  .released
+                  .contains(new Pages(input.producer, input.output)),
+          "released pages are not read",
+          id);
+    } while (!run.unread.isEmpty() && isFinished(run.unread.peek()) && world.random.nextInt(4) > 0);
+  }
+
   private void requestCommit(AttemptId id, Run run) {
     run.requested = true;
-    reports.add(new Report.Progress(id, 0.9f, "", List.of(Referee.counterOf(id))));
-    reports.add(new Report.CommitRequested(id));
+    report(new Report.Progress(id, 0.9f, "", List.of(Referee.counterOf(id))));
+    report(new Report.CommitRequested(id, world.jobs.habitsOf(id).replaceable()));
   }
 
   private void stop(AttemptId id, Run run) {
     if (run.granted && world.random.nextBoolean()) {
-      succeed(id, run);
+      finish(id, run);
     } else {
       breakOff(new Report.Killed(id));
     }
   }
 
-  private void succeed(AttemptId id, Run run) {
-    running.remove(id);
-    if (run.granted) {
-      world.referee.published.add(id);
+  private void finish(AttemptId id, Run run) {
+    SimulatedJobs.Habits habits = world.jobs.habitsOf(id);
+    if (run.granted && !referee.data.publish(id, habits.replaceable())) {
+      world.seen.add("A former committer was fenced");
+      breakOff(new Report.Failed(id, "Its files are gone", false));
+    } else if (id.stage() == AttemptId.CONFIRM_STAGE && !referee.committed.contains(id.job())) {
+      breakOff(new Report.Failed(id, "No marker", false));
+    } else {
+      running.remove(id);
+      if (id.stage() == AttemptId.COMMIT_STAGE) {
+        referee.committed.add(id.job());
+      }
+      long value = referee.data.finished(id, habits.deterministic());
+      report(
+          new Report.Succeeded(
+              id,
+              "",
+              List.of(Referee.counterOf(id)),
+              SimulatedClient.resultOf(id),
+              run.digests ? value : Report.Succeeded.NO_DIGEST));
     }
-    for (Input input : run.inputs) {
-      SimulatedWorker holder = world.worker(input.producer.worker().id());
-      Referee.check(
-          !holder.released.contains(new Pages(input.producer.attempt(), input.output)),
-          "released pages are not read",
-          id);
-    }
-    reports.add(
-        new Report.Succeeded(id, "", List.of(Referee.counterOf(id)), SimulatedClient.resultOf(id)));
   }
 
   private void loseInput(AttemptId id, Input input) {
-    breakOff(new Report.InputLost(id, input.producer.attempt(), "unreadable"));
+    breakOff(new Report.InputLost(id, input.producer, "unreadable"));
   }
 
   private void breakOff(Report.Ended report) {
     running.remove(report.attempt());
     brokenOff.add(report.attempt());
-    reports.add(report);
+    report(report);
   }
 
-  /** Makes an attempt fail, or find its input damaged. */
-  void injectFault() {
-    if (!running.isEmpty()) {
-      AttemptId id = world.pick(running.keySet());
-      List<Input> inputs = running.get(id).inputs;
-      if (!inputs.isEmpty() && world.random.nextInt(3) == 0) {
-        loseInput(id, world.pick(inputs));
-      } else {
-        breakOff(new Report.Failed(id, "injected", world.random.nextInt(30) == 0));
-      }
-    }
+  private void report(Report report) {
+    lastReport = report;
+    reports.add(report);
   }
 }

@@ -1,17 +1,13 @@
 package io.millrace.jobtracker;
 
-import io.millrace.core.graph.FailurePolicy;
+import com.google.common.collect.Iterables;
 import io.millrace.core.graph.Isolation;
 import io.millrace.core.graph.JobSpec;
-import io.millrace.core.graph.Stage;
-import io.millrace.core.graph.Storage;
-import io.millrace.core.graph.TaskInput;
 import io.millrace.core.tracker.AttemptId;
 import io.millrace.core.tracker.Command;
 import io.millrace.core.tracker.JobStatus;
 import io.millrace.core.tracker.Report;
 import io.millrace.core.tracker.Worker;
-import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -19,62 +15,61 @@ import java.util.Collections;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
-import java.util.function.UnaryOperator;
 
 /** Random jobs on random workers, with messages delayed and faults injected as a seed dictates. */
 final class Simulation implements Effects {
-  private static final int MAX_STEPS = 50_000;
-  private static final long NO_ALARM = Long.MAX_VALUE;
+  private static final int MAX_STEPS = 100_000;
+  private static final long NEVER = Long.MAX_VALUE;
 
   final Random random;
+  final SimulatedJobs jobs;
   final Referee referee = new Referee();
-  private final long seed;
-  private final boolean growing;
-  private final List<SimulatedClient> clients = new ArrayList<>();
-  private final UnaryOperator<Command> wire;
-  private final Map<String, SimulatedWorker> workers = new LinkedHashMap<>();
-  private final Set<SimulatedWorker> registered = new LinkedHashSet<>();
-  private final Deque<Runnable> arrivals = new ArrayDeque<>();
-  private final Set<String> committingStages = new HashSet<>();
-  private long now;
-  private long alarm = NO_ALARM;
-  private final Scheduler scheduler = new Scheduler(() -> now, this);
 
-  /**
-   * Prepares a run.
-   *
-   * @param growing whether some of the jobs grow
-   * @param wire changes each command on its way out, or drops it by returning null
-   */
-  Simulation(long seed, boolean growing, UnaryOperator<Command> wire) {
+  /** Words that show which paths the run has taken. */
+  final Set<String> seen = new HashSet<>();
+
+  final SimulatedTracker tracker;
+
+  private final long seed;
+  private final Scenario scenario;
+  private final List<SimulatedClient> clients = new ArrayList<>();
+  private final List<SimulatedWorker> workers = new ArrayList<>();
+  private final Map<String, SimulatedWorker> registered = new LinkedHashMap<>();
+  private final Deque<Runnable> arrivals = new ArrayDeque<>();
+  private int workersAdded;
+  private long now;
+  private long alarm = NEVER;
+
+  Simulation(long seed, Scenario scenario) {
     this.seed = seed;
-    this.growing = growing;
-    this.random = new Random(new Random(seed).nextLong());
-    this.wire = wire;
+    this.scenario = scenario;
+    random = new Random(new Random(seed).nextLong());
+    jobs = new SimulatedJobs(random, !scenario.faults().contains(Scenario.Fault.ATTEMPT_FAILS));
+    tracker = new SimulatedTracker(this, scenario.journaled() ? scenario.bug().medium() : null);
   }
 
   /** Runs until nothing is left to happen, and returns the jobs. */
-  List<JobView> run(int maxFaults) {
+  List<JobView> run() {
     try {
       populate();
-      play(maxFaults);
-      List<JobView> jobs = new ArrayList<>();
+      play();
+      List<JobView> views = new ArrayList<>();
       for (String job : referee.jobs.keySet()) {
-        Referee.check(referee.ended.containsKey(job), "every job ends", job);
-        jobs.add(scheduler.job(job));
-        if (referee.ended.get(job).state() == JobStatus.State.SUCCEEDED
-            && !referee.jobs.get(job).growing()) {
-          referee.checkResult(scheduler.job(job));
-        }
+        JobView view = tracker.scheduler.job(job);
+        referee.checkEnd(job, view);
+        views.add(view);
+        seen.add(view.status().failure());
+        view.allOutcomes().forEach(outcome -> seen.add(outcome.diagnostics()));
       }
-      return jobs;
+      Referee.check(
+          registered.values().stream().noneMatch(w -> w.draining), "a drained worker leaves", seed);
+      return views;
     } catch (AssertionError | RuntimeException e) {
-      throw new AssertionError("Seed " + seed + " with " + maxFaults + " faults: " + e, e);
+      throw new AssertionError("Replay with -Dsimulation.seed=" + seed + ": " + e, e);
     }
   }
 
@@ -84,8 +79,8 @@ final class Simulation implements Effects {
       events.add(() -> addWorker(null));
     }
     for (int i = random.nextInt(3); i >= 0; i--) {
-      JobSpec job = randomJob("j" + i, growing && i != 1);
-      events.add(() -> submit(job));
+      JobSpec job = jobs.job("j" + i, scenario.growing() && i != 1 && random.nextInt(4) > 0);
+      events.add(() -> clients.add(new SimulatedClient(job, this)));
       if (job.environment().isolation() == Isolation.PROCESS) {
         events.addAll(Collections.nCopies(1 + random.nextInt(2), () -> addWorker(job.id())));
       }
@@ -94,80 +89,46 @@ final class Simulation implements Effects {
     arrivals.addAll(events);
   }
 
-  private JobSpec randomJob(String id, boolean grows) {
-    JobBuilder job = grows ? new JobBuilder(id).growing() : new JobBuilder(id);
-    int stages = grows ? 0 : 1 + random.nextInt(5);
-    for (int stage = 0; stage < stages; stage++) {
-      job.stage(randomStage(id, stage, stage == stages - 1 ? 2 : 6));
-      for (int i = stage == 0 ? 0 : random.nextInt(4); i > 0; i--) {
-        Storage storage = random.nextInt(3) == 0 ? Storage.MATERIALIZED : Storage.PIPELINED;
-        job.edge(random.nextInt(stage), stage, storage);
-      }
-    }
-    if (random.nextInt(5) == 0) {
-      job.inProcesses();
-    }
-    return job.maxRunning(random.nextInt(3) == 0 ? 1 + random.nextInt(3) : 100).build();
-  }
-
-  /** Its tasks commit in one case of {@code oneIn}. */
-  Stage randomStage(String job, int index, int oneIn) {
-    List<TaskInput> tasks = new ArrayList<>();
-    for (int i = random.nextInt(6); i > 0; i--) {
-      int host = random.nextInt(12);
-      tasks.add(host < 6 ? JobBuilder.on("h" + host, "r" + host / 2) : TaskInput.NONE);
-    }
-    if (random.nextInt(oneIn) == 0) {
-      committingStages.add(job + "/" + index);
-    }
-    return JobBuilder.stage(
-        index, tasks, new FailurePolicy(1 + random.nextInt(4), random.nextInt(3), 0));
-  }
-
-  private void submit(JobSpec job) {
-    referee.jobs.put(job.id(), job);
-    referee.graphs.put(job.id(), job.graph());
-    if (job.growing()) {
-      clients.add(new SimulatedClient(job.id(), this, scheduler));
-    }
-    try {
-      scheduler.submit(job);
-    } catch (IOException e) {
-      throw new AssertionError(e);
-    }
-  }
-
   private void addWorker(String dedicatedJob) {
     int host = random.nextInt(4);
     int slots = dedicatedJob == null ? 1 + random.nextInt(3) : 1;
-    Worker worker =
-        new Worker("w" + workers.size(), "h" + host, "r" + host / 2, slots, "", dedicatedJob);
-    workers.put(worker.id(), new SimulatedWorker(worker, this));
-    registered.add(worker(worker.id()));
-    scheduler.register(worker);
+    Worker description =
+        new Worker("w" + workersAdded++, "h" + host, "r" + host / 2, slots, "", dedicatedJob);
+    SimulatedWorker worker = new SimulatedWorker(description, this);
+    workers.add(worker);
+    registered.put(description.id(), worker);
+    tracker.take().register(description);
   }
 
-  private void play(int maxFaults) {
+  private void play() {
     int faults = 0;
-    int meanStepsBetweenFaults = 5 + random.nextInt(40);
+    int meanStepsBetweenFaults = 5 + random.nextInt(80);
     for (int step = 0; ; step++) {
       Referee.check(step < MAX_STEPS, "jobs end in bounded time", step);
       now += random.nextInt(20);
-      if (faults < maxFaults && random.nextInt(meanStepsBetweenFaults) == 0) {
-        faults++;
-        injectFault();
+      if (faults < scenario.maxFaults() && random.nextInt(meanStepsBetweenFaults) == 0) {
+        faults += injectFault() ? 1 : 0;
       }
       List<Runnable> steps = possibleSteps();
-      if (alarm <= now || (steps.isEmpty() && alarm != NO_ALARM)) {
-        now = Math.max(now, alarm);
-        alarm = NO_ALARM;
-        scheduler.wake();
-      } else if (steps.isEmpty()) {
+      if (alarm <= now) {
+        alarm = NEVER;
+        tracker.take().wake();
+      } else if (!steps.isEmpty()) {
+        pick(steps).run();
+      } else if (nextMoment() == NEVER) {
         return;
       } else {
-        pick(steps).run();
+        now = nextMoment();
       }
     }
+  }
+
+  private long nextMoment() {
+    long next = alarm;
+    for (SimulatedWorker worker : workers) {
+      next = worker.isStalled() ? Math.min(next, worker.stalledUntil) : next;
+    }
+    return next;
   }
 
   private List<Runnable> possibleSteps() {
@@ -175,74 +136,123 @@ final class Simulation implements Effects {
     if (!arrivals.isEmpty()) {
       steps.add(() -> arrivals.remove().run());
     }
+    tracker.offerStep(steps);
     clients.forEach(client -> client.offerStep(steps));
-    for (SimulatedWorker worker : workers.values()) {
+    workers.removeIf(worker -> worker.dead && worker.cutOff && worker.reports.isEmpty());
+    for (SimulatedWorker worker : workers) {
       if (!worker.reports.isEmpty()) {
         steps.add(() -> deliver(worker, worker.reports.remove()));
       }
-      if (!worker.dead) {
-        worker.offerSteps(steps);
-        if (!worker.commands.isEmpty()) {
-          steps.add(() -> worker.obey(worker.commands.remove()));
-        }
-      } else if (registered.contains(worker)) {
-        steps.add(() -> noticeLoss(worker));
+      if (worker.dead && !worker.cutOff) {
+        steps.add(() -> giveUp(worker));
       }
+      worker.offerSteps(steps);
     }
     return steps;
   }
 
   private void deliver(SimulatedWorker worker, Report report) {
-    if (registered.contains(worker)) {
+    if (!worker.cutOff) {
       referee.received(worker.description.id(), report);
     }
-    scheduler.report(worker.description.id(), report);
+    tracker.take().report(worker.description.id(), scenario.bug().change(report));
   }
 
-  private void noticeLoss(SimulatedWorker worker) {
-    registered.remove(worker);
+  private void giveUp(SimulatedWorker worker) {
+    cutOff(worker);
+    tracker.take().workerLost(worker.description.id(), "injected");
+  }
+
+  private void cutOff(SimulatedWorker worker) {
+    worker.cutOff = true;
+    registered.remove(worker.description.id());
     referee.lost(worker.description.id());
-    scheduler.workerLost(worker.description.id(), "injected");
+    if (!worker.draining) {
+      replace(worker);
+    }
+  }
+
+  private void replace(SimulatedWorker worker) {
     arrivals.add(() -> addWorker(worker.description.dedicatedJob()));
   }
 
-  private void injectFault() {
-    if (registered.isEmpty() || referee.running.isEmpty()) {
-      return;
+  private boolean injectFault() {
+    if (referee.running.isEmpty()) {
+      return false;
     }
     AttemptId attempt = pick(referee.running.keySet());
-    int kind = random.nextInt(100);
-    if (kind < 55) {
-      worker(referee.running.get(attempt)).injectFault();
-    } else if (kind < 85) {
-      pick(registered).dead = true;
-    } else if (kind < 96) {
-      scheduler.kill(attempt, random.nextBoolean());
-    } else if (kind < 98) {
-      scheduler.kill(attempt.job(), "injected");
-    } else {
-      scheduler.fail(attempt.job(), "injected");
+    SimulatedWorker busy = registered.get(referee.running.get(attempt));
+    SimulatedWorker any = pick(registered.values());
+    Scenario.Fault fault = pick(scenario.faults());
+    switch (fault) {
+      case ATTEMPT_FAILS -> busy.injectFault();
+      case WORKER_DIES -> any.dead = true;
+      case WORKER_STALLS -> busy.stall();
+      case ZOMBIE -> {
+        busy.stall();
+        giveUp(busy);
+      }
+      case DRAIN -> drain(any);
+      case CLIENT_KILLS -> kill(attempt);
+      case REPORT_DUPLICATED -> any.repeatReport();
+      case RESTART, POWER_FAILURE -> restart(fault == Scenario.Fault.POWER_FAILURE);
+    }
+    return true;
+  }
+
+  private void drain(SimulatedWorker worker) {
+    if (!worker.draining) {
+      worker.draining = true;
+      replace(worker);
+      tracker.take().drain(worker.description.id());
     }
   }
 
-  boolean commits(AttemptId id) {
-    return committingStages.contains(id.job() + "/" + id.stage());
+  private void kill(AttemptId attempt) {
+    int kind = random.nextInt(8);
+    if (kind == 0) {
+      tracker.take().kill(attempt.job(), "injected");
+    } else if (kind == 1) {
+      tracker.take().fail(attempt.job(), "injected");
+    } else {
+      tracker.take().kill(attempt, random.nextBoolean());
+    }
   }
 
-  SimulatedWorker worker(String id) {
-    return workers.get(id);
+  private void restart(boolean losesPower) {
+    tracker.kill(losesPower);
+    for (SimulatedWorker worker : List.copyOf(registered.values())) {
+      while (!worker.commands.isEmpty() && random.nextBoolean()) {
+        worker.commands.removeLast();
+      }
+      if (random.nextBoolean()) {
+        worker.stall();
+      }
+      cutOff(worker);
+    }
+    alarm = NEVER;
+    referee.restarted();
+    tracker.restart();
+    for (String job : referee.accepted) {
+      Referee.check(tracker.scheduler.job(job) != null, "no accepted job is lost", job);
+    }
+  }
+
+  long now() {
+    return now;
   }
 
   <T> T pick(Collection<T> choices) {
-    return new ArrayList<>(choices).get(random.nextInt(choices.size()));
+    return Iterables.get(choices, random.nextInt(choices.size()));
   }
 
   @Override
   public void send(String workerId, Command command) {
-    SimulatedWorker worker = worker(workerId);
-    Referee.check(registered.contains(worker), "lost workers get no commands", command);
-    Command delivered = wire.apply(command);
-    if (delivered != null) {
+    SimulatedWorker worker = registered.get(workerId);
+    // A command may have waited for the journal while its worker was lost.
+    Referee.check(worker != null || scenario.journaled(), "lost workers get no commands", command);
+    Command delivered = scenario.bug().change(command);
+    if (worker != null && delivered != null) {
       referee.sent(worker.description, delivered);
       worker.commands.add(delivered);
     }
@@ -257,5 +267,16 @@ final class Simulation implements Effects {
   @Override
   public void jobEnded(JobStatus status) {
     referee.jobEnded(status);
+  }
+
+  @Override
+  public void drained(String workerId) {
+    SimulatedWorker worker = registered.get(workerId);
+    if (worker != null) {
+      Referee.check(!referee.running.containsValue(workerId), "draining ends no attempt", workerId);
+      worker.dead = true;
+      cutOff(worker);
+      seen.add("A worker was drained");
+    }
   }
 }

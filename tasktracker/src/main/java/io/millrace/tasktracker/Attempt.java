@@ -109,7 +109,8 @@ final class Attempt {
     if (failure == null) {
       return pulse.isStopped()
           ? new Report.Killed(id)
-          : new Report.Succeeded(id, observer.status(), counters(), context.result());
+          : new Report.Succeeded(
+              id, observer.status(), counters(), context.result(), context.digest());
     }
     if (failure instanceof InputLostException lost) {
       return new Report.InputLost(id, lost.producer(), String.valueOf(lost.getMessage()));
@@ -193,6 +194,11 @@ final class Attempt {
     switch (context.attempt().stage()) {
       case AttemptId.SETUP_STAGE -> setUp((JobLifecycle) program);
       case AttemptId.COMMIT_STAGE -> ((JobLifecycle) program).commit(context);
+      case AttemptId.CONFIRM_STAGE -> {
+        if (!((JobLifecycle) program).hasCommitted(context)) {
+          throw new IOException("Nothing shows that the commit has completed");
+        }
+      }
       case AttemptId.ABORT_FAILED_STAGE -> ((JobLifecycle) program).abort(context, false);
       case AttemptId.ABORT_KILLED_STAGE -> ((JobLifecycle) program).abort(context, true);
       default -> {

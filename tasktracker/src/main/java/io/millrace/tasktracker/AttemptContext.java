@@ -2,6 +2,8 @@ package io.millrace.tasktracker;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.hash.Hasher;
+import com.google.common.hash.Hashing;
 import io.millrace.core.graph.JobResource;
 import io.millrace.core.graph.JobSpec;
 import io.millrace.core.graph.Payload;
@@ -15,7 +17,9 @@ import io.millrace.core.task.TaskMemory;
 import io.millrace.core.task.TaskObserver;
 import io.millrace.core.tracker.AttemptId;
 import io.millrace.core.tracker.Command;
+import io.millrace.core.tracker.Report;
 import io.millrace.tasktracker.exchange.AttemptInputs;
+import io.millrace.tasktracker.exchange.DigestedOutput;
 import io.millrace.tasktracker.exchange.EdgeOutput;
 import io.millrace.tasktracker.memory.AttemptMemory;
 import io.millrace.tasktracker.memory.MemoryBudget;
@@ -35,7 +39,7 @@ final class AttemptContext implements TaskContext {
   private final Command.Launch launch;
   private final OpenJob job;
   private final Cores cores;
-  private final Runnable requestCommit;
+  private final Consumer<Report> reports;
   private final Pulse pulse = new Pulse();
   private final AttemptWaits waits;
   private final AttemptMemory memory;
@@ -56,11 +60,11 @@ final class AttemptContext implements TaskContext {
       OpenJob job,
       MemoryBudget budget,
       Cores cores,
-      Runnable requestCommit) {
+      Consumer<Report> reports) {
     this.launch = launch;
     this.job = job;
     this.cores = cores;
-    this.requestCommit = requestCommit;
+    this.reports = reports;
     waits = new AttemptWaits(pulse, cores);
     memory = new AttemptMemory(budget, job.directory().resolve(launch.attempt() + ".spill"), pulse);
     inputs = new AttemptInputs(job.exchange(), launch.attempt(), memory, waits, pulse);
@@ -89,6 +93,19 @@ final class AttemptContext implements TaskContext {
 
   Payload result() {
     return result;
+  }
+
+  /** For an attempt whose outputs are finished. */
+  long digest() {
+    if (!launch.digests() || stage == null) {
+      return Report.Succeeded.NO_DIGEST;
+    }
+    Hasher digest = Hashing.murmur3_128().newHasher();
+    for (WiredStage.Outlet outlet : stage.outlets()) {
+      ((DigestedOutput) requireNonNull(outputs.get(outlet.output()))).addTo(digest);
+    }
+    long sum = digest.hash().asLong();
+    return sum == Report.Succeeded.NO_DIGEST ? sum + 1 : sum;
   }
 
   TaskObserver observer() {
@@ -210,6 +227,7 @@ final class AttemptContext implements TaskContext {
     EdgeOutput sink = outputs.get(output);
     if (sink == null) {
       sink = job.exchange().output(stage().outlet(output), attempt(), memory);
+      sink = launch.digests() ? new DigestedOutput(sink) : sink;
       outputs.put(output, sink);
     }
     return sink;
@@ -231,9 +249,14 @@ final class AttemptContext implements TaskContext {
   }
 
   @Override
-  public void awaitCommitPermission() {
+  public List<Integer> formerCommitters() {
+    return launch.formerCommitters();
+  }
+
+  @Override
+  public void awaitCommitPermission(boolean replaceable) {
     pulse.beat();
-    requestCommit.run();
+    reports.accept(new Report.CommitRequested(attempt(), replaceable));
     waits.await(commitMonitor, () -> mayCommit ? commitMonitor : null);
   }
 }

@@ -171,8 +171,8 @@ public final class TaskTracker implements AutoCloseable {
     if (!id.isLifecycle()) {
       job.exchange().expect(job.stage(id.stage()), id);
     }
-    Runnable requestCommit = () -> reports.accept(new Report.CommitRequested(id));
-    AttemptContext context = new AttemptContext(launch, job, budget, cores, requestCommit);
+
+    AttemptContext context = new AttemptContext(launch, job, budget, cores, reports);
     SlotLoader loader = idleLoaders.isEmpty() ? new SlotLoader() : idleLoaders.pop();
     Attempt attempt = new Attempt(context, job, loader, cores, site, this::ended);
     running.put(id, new Watch(attempt));

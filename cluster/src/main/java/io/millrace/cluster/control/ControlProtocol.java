@@ -1,6 +1,6 @@
 package io.millrace.cluster.control;
 
-import io.millrace.cluster.wire.Codec;
+import io.millrace.core.codec.Codec;
 import io.millrace.core.tracker.Command;
 import io.millrace.core.tracker.Report;
 import java.util.List;

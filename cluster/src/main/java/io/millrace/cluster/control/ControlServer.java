@@ -6,7 +6,7 @@ import io.millrace.cluster.control.ControlProtocol.Reply;
 import io.millrace.cluster.control.ControlProtocol.Request;
 import io.millrace.cluster.control.ControlProtocol.Tell;
 import io.millrace.cluster.rpc.RpcServer;
-import io.millrace.cluster.wire.Codec;
+import io.millrace.core.codec.Codec;
 import io.millrace.core.tracker.Command;
 import io.millrace.core.tracker.Report;
 import io.millrace.core.tracker.Worker;

@@ -1,8 +1,8 @@
 package io.millrace.cluster.pages;
 
 import com.google.common.io.CountingInputStream;
-import io.millrace.cluster.wire.Codec;
 import io.millrace.cluster.wire.Secret;
+import io.millrace.core.codec.Codec;
 import io.millrace.core.page.PageFrames;
 import io.millrace.tasktracker.exchange.PageRequest;
 import java.io.BufferedInputStream;

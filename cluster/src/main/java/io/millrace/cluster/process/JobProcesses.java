@@ -4,10 +4,10 @@ import io.millrace.cluster.control.Applicant;
 import io.millrace.cluster.control.ControlServer;
 import io.millrace.cluster.rpc.Audience;
 import io.millrace.cluster.rpc.RpcServer;
-import io.millrace.cluster.scratch.ScratchDirectory;
 import io.millrace.cluster.wire.Daemons;
 import io.millrace.cluster.wire.Secret;
 import io.millrace.core.graph.JobSpec;
+import io.millrace.core.local.PrivateDirectory;
 import io.millrace.core.tracker.AttemptId;
 import io.millrace.core.tracker.Command;
 import io.millrace.core.tracker.Report;
@@ -87,7 +87,7 @@ public final class JobProcesses {
 
   static JobProcesses prepare(Overseer overseer, JobSpec job, Configuration conf, Path scratch)
       throws IOException {
-    Path directory = Files.createDirectory(scratch.resolve(job.id()), ScratchDirectory.ownerOnly());
+    Path directory = Files.createDirectory(scratch.resolve(job.id()), PrivateDirectory.ownerOnly());
     try {
       return new JobProcesses(overseer, job, conf, directory);
     } catch (IOException | RuntimeException e) {

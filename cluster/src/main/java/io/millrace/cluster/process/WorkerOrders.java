@@ -1,6 +1,6 @@
 package io.millrace.cluster.process;
 
-import io.millrace.cluster.wire.Codec;
+import io.millrace.core.codec.Codec;
 import java.util.List;
 
 /**

@@ -1,6 +1,6 @@
 package io.millrace.cluster.rpc;
 
-import io.millrace.cluster.wire.Codec;
+import io.millrace.core.codec.Codec;
 import java.io.IOException;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;

@@ -1,5 +1,6 @@
 package io.millrace.cluster.scratch;
 
+import io.millrace.core.local.OwnerLock;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,13 +1,13 @@
 package io.millrace.cluster.scratch;
 
+import io.millrace.core.local.OwnerLock;
+import io.millrace.core.local.PrivateDirectory;
 import io.millrace.core.settings.HadoopDefaults;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.attribute.FileAttribute;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.nio.file.attribute.UserPrincipal;
 import java.util.concurrent.ThreadLocalRandom;
 import org.apache.hadoop.conf.Configuration;
@@ -51,10 +51,6 @@ public final class ScratchDirectory {
     return Path.of(path).toAbsolutePath().normalize();
   }
 
-  public static FileAttribute<?> ownerOnly() {
-    return PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"));
-  }
-
   /** The directory, made again if a cleaner of temporary files has removed it. */
   public synchronized Path get() throws IOException {
     try {
@@ -62,7 +58,7 @@ public final class ScratchDirectory {
         Files.createDirectories(parent);
       }
       if (owner == null || !Files.exists(path, LinkOption.NOFOLLOW_LINKS)) {
-        Files.createDirectory(path, ownerOnly());
+        Files.createDirectory(path, PrivateDirectory.ownerOnly());
         owner = Files.getOwner(path, LinkOption.NOFOLLOW_LINKS);
         lock();
       } else if (!owner.equals(Files.getOwner(path, LinkOption.NOFOLLOW_LINKS))) {

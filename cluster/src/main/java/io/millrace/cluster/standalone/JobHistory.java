@@ -3,7 +3,7 @@ package io.millrace.cluster.standalone;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.millrace.cluster.content.ContentStore;
-import io.millrace.cluster.wire.Codec;
+import io.millrace.core.codec.Codec;
 import io.millrace.core.graph.Payload;
 import java.io.File;
 import java.io.FileOutputStream;

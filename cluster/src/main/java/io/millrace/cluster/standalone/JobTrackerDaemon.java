@@ -10,10 +10,10 @@ import io.millrace.cluster.remote.Gateway;
 import io.millrace.cluster.remote.Protocols;
 import io.millrace.cluster.rpc.Audience;
 import io.millrace.cluster.rpc.RpcServer;
-import io.millrace.cluster.scratch.OwnerLock;
-import io.millrace.cluster.scratch.PrivateDirectory;
 import io.millrace.cluster.wire.Daemons;
 import io.millrace.cluster.wire.Secret;
+import io.millrace.core.local.OwnerLock;
+import io.millrace.core.local.PrivateDirectory;
 import io.millrace.core.settings.DaemonSettings;
 import io.millrace.core.settings.Settings;
 import io.millrace.jobtracker.JobTrackerService;
@@ -103,7 +103,7 @@ public final class JobTrackerDaemon implements AutoCloseable {
 
     ExecutorService calls = Executors.newCachedThreadPool(work -> Daemons.create("call", work));
     parts.push(calls::shutdownNow);
-    JobTrackerService scheduler = new JobTrackerService();
+    JobTrackerService scheduler = JobTrackerService.open(directory.resolve("journal"));
     parts.push(scheduler);
     if (!DaemonSettings.LOCALITY.get(conf)) {
       scheduler.ignoreLocality();

@@ -3,7 +3,7 @@ package io.millrace.cluster.wire;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.security.auth.module.UnixSystem;
-import io.millrace.cluster.scratch.ScratchDirectory;
+import io.millrace.core.local.PrivateDirectory;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.FileAlreadyExistsException;
@@ -60,7 +60,7 @@ public final class Secret {
   /** The secret of a daemon's home, which is made if need be. */
   public static Secret provideInHome(Path home) throws IOException {
     if (!Files.isDirectory(home)) {
-      Files.createDirectories(home, ScratchDirectory.ownerOnly());
+      Files.createDirectories(home, PrivateDirectory.ownerOnly());
     }
     check(home.toRealPath(), WRITABLE_BY_ALL);
     if (!Files.exists(home.resolve(FILE), LinkOption.NOFOLLOW_LINKS)) {

@@ -229,7 +229,7 @@ public class StandaloneClusterTest {
     TaskProgram stalls =
         task -> {
           if (committing.getCount() > 0) {
-            task.awaitCommitPermission();
+            task.awaitCommitPermission(false);
             try {
               committing.countDown();
               new CountDownLatch(1).await();

@@ -63,7 +63,8 @@ public interface TaskContext {
   PageSource input(int edge, int partition);
 
   /**
-   * Sets what the client of a growing job gets for this task. The jobtracker keeps it in memory.
+   * Sets what the client of a growing job gets for this task, or else the job's commit. The
+   * jobtracker keeps it in memory.
    */
   void setResult(Payload result);
 
@@ -71,9 +72,17 @@ public interface TaskContext {
   List<Program> heldPrograms();
 
   /**
+   * The numbers of this task's earlier attempts that had permission to commit. They may still run,
+   * cut off from the jobtracker, so an attempt aborts them before it asks for permission itself.
+   */
+  List<Integer> formerCommitters();
+
+  /**
    * Waits until this attempt alone may publish the task's output.
    *
+   * @param replaceable whether a later attempt can take that back. If not, the job fails should the
+   *     task's input change afterwards
    * @throws AttemptStoppedException if it never may
    */
-  void awaitCommitPermission();
+  void awaitCommitPermission(boolean replaceable);
 }

@@ -43,8 +43,18 @@ public sealed interface Command {
     }
   }
 
-  /** Takes a slot until exactly one {@link Report.Ended} gives it back. */
-  record Launch(AttemptId attempt, Payload input) implements Command {
+  /**
+   * Takes a slot until exactly one {@link Report.Ended} gives it back.
+   *
+   * @param digests whether to report a digest of the attempt's outputs
+   * @param formerCommitters the numbers of the task's attempts that had permission to commit
+   */
+  record Launch(AttemptId attempt, Payload input, boolean digests, List<Integer> formerCommitters)
+      implements Command {
+    public Launch(AttemptId attempt, Payload input) {
+      this(attempt, input, false, List.of());
+    }
+
     @Override
     public String jobId() {
       return attempt.job();
@@ -53,8 +63,9 @@ public sealed interface Command {
 
   /**
    * News of a stage's tasks, for a tasktracker that runs consumers of that stage. The tasktracker
-   * keeps it for all such consumers, present and future. Before it replaces a running or finished
-   * entry by anything but that attempt's finish, the jobtracker kills the consumers that read it.
+   * keeps it for all such consumers, present and future. Before it replaces an entry, the
+   * jobtracker kills the consumers that read it, unless the new one is finished and has the same
+   * records.
    */
   record UpdateProducers(String job, int stage, List<Producer> producers) implements Command {
     @Override

@@ -59,7 +59,10 @@ public interface JobTracker {
   /** Empty for a stage that a growing job has forgotten. */
   List<TaskStatus> tasks(String job, int stage) throws IOException, InterruptedException;
 
-  /** At most {@code limit} outcomes in the order they happened, skipping the first {@code from}. */
+  /**
+   * At most {@code limit} outcomes in the order they happened, skipping the first {@code from}. A
+   * growing job drops its oldest ones in time.
+   */
   List<AttemptOutcome> outcomes(String job, int from, int limit)
       throws IOException, InterruptedException;
 

@@ -14,8 +14,16 @@ public sealed interface Report {
   record Progress(AttemptId attempt, float fraction, String status, List<Counter> counters)
       implements Report {}
 
-  /** The attempt has done its work and waits for permission to publish it. */
-  record CommitRequested(AttemptId attempt) implements Report {}
+  /**
+   * The attempt has done its work and waits for permission to publish it.
+   *
+   * @param replaceable whether a later attempt can take back what this one publishes
+   */
+  record CommitRequested(AttemptId attempt, boolean replaceable) implements Report {
+    public CommitRequested(AttemptId attempt) {
+      this(attempt, false);
+    }
+  }
 
   /** The answer to {@link Command.CloseJob}: the job's scratch files are gone. */
   record JobClosed(String job) implements Report {}
@@ -25,11 +33,19 @@ public sealed interface Report {
     AttemptId attempt();
   }
 
-  /** Never sent before every producer of the attempt's inputs has finished or been skipped. */
-  record Succeeded(AttemptId attempt, String status, List<Counter> counters, Payload result)
+  /**
+   * Never sent before every producer of the attempt's inputs has finished or been skipped.
+   *
+   * @param digest equal for two attempts only if their outputs hold the same records in the same
+   *     order
+   */
+  record Succeeded(
+      AttemptId attempt, String status, List<Counter> counters, Payload result, long digest)
       implements Ended {
+    public static final long NO_DIGEST = 0;
+
     public Succeeded(AttemptId attempt, String status, List<Counter> counters) {
-      this(attempt, status, counters, Payload.EMPTY);
+      this(attempt, status, counters, Payload.EMPTY, NO_DIGEST);
     }
   }
 

@@ -145,6 +145,8 @@ public class HadoopFormatsTest {
             "setupJob",
             "setupTask",
             "commitTask",
+            // By the attempt itself, and again by its successor, which cannot know that.
+            "abortTask",
             "abortTask",
             "setupTask",
             "commitTask",

@@ -44,6 +44,7 @@ final class JobPlan {
             policy(
                 conf,
                 splits.size(),
+                conf.getMapSpeculativeExecution(),
                 conf.getMaxMapAttempts(),
                 conf.getMaxMapTaskFailuresPercent()));
     int reducers = conf.getNumReduceTasks();
@@ -57,6 +58,7 @@ final class JobPlan {
               policy(
                   conf,
                   reducers,
+                  conf.getReduceSpeculativeExecution(),
                   conf.getMaxReduceAttempts(),
                   conf.getMaxReduceTaskFailuresPercent()));
       graph = StageGraph.shuffle(map, reduce, Settings.MODE.get(conf));
@@ -103,11 +105,13 @@ final class JobPlan {
     return splits;
   }
 
-  private static FailurePolicy policy(JobConf conf, int tasks, int attempts, int failedPercent) {
+  private static FailurePolicy policy(
+      JobConf conf, int tasks, boolean speculative, int attempts, int failedPercent) {
     return new FailurePolicy(
         Math.max(1, attempts),
         (int) ((long) tasks * failedPercent / 100),
-        conf.getLong(MRJobConfig.TASK_TIMEOUT, MRJobConfig.DEFAULT_TASK_TIMEOUT_MILLIS));
+        conf.getLong(MRJobConfig.TASK_TIMEOUT, MRJobConfig.DEFAULT_TASK_TIMEOUT_MILLIS),
+        speculative);
   }
 
   private static List<String> outputs(JobConf conf) throws IOException {

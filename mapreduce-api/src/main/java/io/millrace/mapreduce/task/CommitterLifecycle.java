@@ -2,6 +2,8 @@ package io.millrace.mapreduce.task;
 
 import io.millrace.core.task.JobLifecycle;
 import io.millrace.core.task.TaskContext;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapred.JobContextImpl;
 import org.apache.hadoop.mapred.TaskAttemptContextImpl;
@@ -9,6 +11,7 @@ import org.apache.hadoop.mapred.TaskAttemptID;
 import org.apache.hadoop.mapreduce.JobContext;
 import org.apache.hadoop.mapreduce.JobStatus;
 import org.apache.hadoop.mapreduce.OutputCommitter;
+import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitter;
 import org.apache.hadoop.util.ReflectionUtils;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +33,27 @@ public final class CommitterLifecycle implements JobLifecycle {
 
   @Override
   public void commit(TaskContext context) throws Exception {
-    run(context, "commit", OutputCommitter::commitJob);
+    run(
+        context,
+        "commit",
+        (committer, job) -> {
+          CommitReceipt.checkAll(context.taskPayload(), job);
+          committer.commitJob(job);
+        });
+  }
+
+  /** Hadoop's file committer removes its temporary directory, and last of all writes its marker. */
+  @Override
+  public boolean hasCommitted(TaskContext context) throws Exception {
+    Prepared own = prepare(context);
+    JobConf conf = (JobConf) own.job.getConfiguration();
+    Path output = TaskCommit.outputOf(own.committer, conf);
+    if (output == null || !TaskCommit.isStock(own.committer)) {
+      return false;
+    }
+    FileSystem files = output.getFileSystem(conf);
+    return files.exists(new Path(output, FileOutputCommitter.SUCCEEDED_FILE_NAME))
+        && !files.exists(new Path(output, FileOutputCommitter.PENDING_DIR_NAME));
   }
 
   @Override
@@ -44,9 +67,7 @@ public final class CommitterLifecycle implements JobLifecycle {
    */
   @Override
   public boolean keepsState() {
-    return prepared != null
-        && prepared.committer.getClass() != FileOutputCommitter.class
-        && prepared.committer.getClass() != org.apache.hadoop.mapred.FileOutputCommitter.class;
+    return prepared != null && !TaskCommit.isStock(prepared.committer);
   }
 
   private void run(TaskContext context, String name, Step step) throws Exception {
@@ -62,14 +83,14 @@ public final class CommitterLifecycle implements JobLifecycle {
     TaskAttemptID id = HadoopIds.toHadoop(context.attempt());
     boolean newApi =
         conf.getNumReduceTasks() > 0 ? conf.getUseNewReducer() : conf.getUseNewMapper();
-    OutputCommitter committer;
-    if (newApi) {
-      var task = new TaskAttemptContextImpl(conf, id);
-      committer =
-          ReflectionUtils.newInstance(task.getOutputFormatClass(), conf).getOutputCommitter(task);
-    } else {
-      committer = conf.getOutputCommitter();
-    }
+    OutputCommitter committer = committerOf(conf, new TaskAttemptContextImpl(conf, id), newApi);
     return new Prepared(committer, new JobContextImpl(conf, id.getJobID()));
+  }
+
+  static OutputCommitter committerOf(JobConf conf, TaskAttemptContext task, boolean newApi)
+      throws Exception {
+    return newApi
+        ? ReflectionUtils.newInstance(task.getOutputFormatClass(), conf).getOutputCommitter(task)
+        : conf.getOutputCommitter();
   }
 }

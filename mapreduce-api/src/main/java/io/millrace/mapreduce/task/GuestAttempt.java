@@ -1,5 +1,6 @@
 package io.millrace.mapreduce.task;
 
+import io.millrace.core.graph.Payload;
 import io.millrace.core.page.RecordCursor;
 import io.millrace.core.task.TaskContext;
 import io.millrace.tasktracker.order.KeyOrder;
@@ -106,11 +107,12 @@ public final class GuestAttempt {
 
   /** Sets the task up with the committer, and opens the output format's writer. */
   public Output openOutput() throws Exception {
+    TaskCommit commit = new TaskCommit(attempt);
     try {
-      attempt.committer.setupTask(attempt.context);
-      return new Output(new FormatOutput(attempt, TaskCounter.REDUCE_OUTPUT_RECORDS));
+      commit.setUp();
+      return new Output(new FormatOutput(attempt, TaskCounter.REDUCE_OUTPUT_RECORDS), commit);
     } catch (Throwable failure) {
-      attempt.abort(failure);
+      commit.abort(failure);
       throw failure;
     }
   }
@@ -119,7 +121,10 @@ public final class GuestAttempt {
   public final class Output {
     private final Emitter writer;
 
-    private Output(Emitter writer) {
+    private final TaskCommit commit;
+
+    private Output(Emitter writer, TaskCommit commit) {
+      this.commit = commit;
       this.writer = writer;
     }
 
@@ -127,15 +132,16 @@ public final class GuestAttempt {
       writer.write(key, value);
     }
 
-    public void commit() throws Exception {
+    /** Returns what {@link CommitReceipt#checkAll} takes before the job's commit. */
+    public Payload commit() throws Exception {
       writer.close(attempt.context);
-      attempt.commitIfNeeded();
+      return commit.commit();
     }
 
     /** Adds what goes wrong meanwhile to {@code failure}. */
     public void abort(Throwable failure) {
       writer.abandon(attempt.context, failure);
-      attempt.abort(failure);
+      commit.abort(failure);
     }
   }
 

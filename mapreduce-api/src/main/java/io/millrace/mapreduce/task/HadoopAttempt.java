@@ -1,9 +1,7 @@
 package io.millrace.mapreduce.task;
 
-import io.millrace.core.task.FatalTaskException;
 import io.millrace.core.task.TaskContext;
 import io.millrace.hdfsio.serial.Serializations;
-import java.io.IOException;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapred.FileOutputFormat;
 import org.apache.hadoop.mapred.JobConf;
@@ -14,7 +12,6 @@ import org.apache.hadoop.mapreduce.OutputCommitter;
 import org.apache.hadoop.mapreduce.OutputFormat;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.hadoop.mapreduce.TaskType;
-import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitter;
 import org.apache.hadoop.util.Progressable;
 import org.apache.hadoop.util.ReflectionUtils;
 import org.jspecify.annotations.Nullable;
@@ -95,49 +92,16 @@ final class HadoopAttempt {
 
   /** Does the work between the committer's setup and its commit or abort. */
   void run(Work work) throws Exception {
+    TaskCommit commit = new TaskCommit(this);
     try {
-      committer.setupTask(context);
+      commit.setUp();
       work.run(this);
-      commitIfNeeded();
+      engine.setResult(commit.commit());
     } catch (Throwable failure) {
-      abort(failure);
+      commit.abort(failure);
       throw failure;
     }
     resources.addTo(reporter.hadoopCounters(), engine.memory());
-  }
-
-  void commitIfNeeded() throws IOException, FatalTaskException {
-    engine.pulse().beat();
-    if (committer.needsTaskCommit(context)) {
-      engine.awaitCommitPermission();
-      commit();
-    }
-  }
-
-  private void commit() throws IOException, FatalTaskException {
-    try {
-      committer.commitTask(context);
-    } catch (IOException | RuntimeException | Error e) {
-      boolean commitsFiles =
-          committer instanceof FileOutputCommitter
-              || committer instanceof org.apache.hadoop.mapred.FileOutputCommitter;
-      if (commitsFiles
-          && conf.getInt(FileOutputCommitter.FILEOUTPUTCOMMITTER_ALGORITHM_VERSION, 2) == 2) {
-        throw new FatalTaskException(
-            "A task commit under algorithm 2 failed, and may have published some of its files", e);
-      }
-      throw e;
-    }
-  }
-
-  void abort(Throwable failure) {
-    try {
-      // The interrupt that stopped the work must not also stop the cleaning up.
-      var unused = Thread.interrupted();
-      committer.abortTask(context);
-    } catch (IOException | RuntimeException e) {
-      failure.addSuppressed(e);
-    }
   }
 
   /** A context for both APIs. Hadoop's own constructor that takes a reporter is not public. */

@@ -146,6 +146,7 @@ final class FusedGraph implements AutoCloseable {
     private final List<String> names = new ArrayList<>();
     private int attempts = Integer.MAX_VALUE;
     private long timeout = -1;
+    private boolean speculative = true;
 
     StageBuilder(int tasks) {
       this.tasks = tasks;
@@ -156,6 +157,7 @@ final class FusedGraph implements AutoCloseable {
       names.add(job + " " + part.stage(side).name());
       FailurePolicy own = part.stage(side).failurePolicy();
       attempts = Math.min(attempts, own.maxAttempts());
+      speculative &= own.speculative();
       timeout =
           timeout == 0 || own.timeoutMillis() <= 0 ? 0 : Math.max(timeout, own.timeoutMillis());
       int firstTask = 0;
@@ -186,7 +188,7 @@ final class FusedGraph implements AutoCloseable {
 
     /** No half is tried more often than its job allows, or given less time. */
     FailurePolicy policy() {
-      return new FailurePolicy(attempts, 0, timeout);
+      return new FailurePolicy(attempts, 0, timeout, speculative);
     }
   }
 

@@ -3,7 +3,7 @@ package io.millrace.mapreduce.failures;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.Assume.assumeTrue;
 
-import io.millrace.cluster.scratch.OwnerLock;
+import io.millrace.core.local.OwnerLock;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -3,7 +3,7 @@ package io.millrace.mapreduce.testing;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.millrace.cluster.scratch.OwnerLock;
+import io.millrace.core.local.OwnerLock;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;

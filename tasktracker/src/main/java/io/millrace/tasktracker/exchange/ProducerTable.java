@@ -28,7 +28,10 @@ final class ProducerTable {
         });
   }
 
-  /** Waits until this very attempt is settled. If it is withdrawn, the waiter is killed instead. */
+  /**
+   * Waits until this attempt, or a later one with the same records, has finished. If it is
+   * withdrawn, the waiter is killed instead.
+   */
   void awaitEnd(Producer started, Waiter waiter) {
     if (started.state() != Producer.State.RUNNING) {
       return;
@@ -37,9 +40,7 @@ final class ProducerTable {
         this,
         () -> {
           Producer now = producers[started.attempt().task()];
-          boolean finished =
-              now.state() == Producer.State.FINISHED && now.attempt().equals(started.attempt());
-          return finished ? now : null;
+          return now.state() == Producer.State.FINISHED ? now : null;
         });
   }
 }

@@ -1,10 +1,12 @@
 package io.millrace.dataflow.internal.hadoop;
 
+import io.millrace.core.graph.Payload;
 import io.millrace.core.settings.HadoopDefaults;
 import io.millrace.dataflow.DataflowException;
 import io.millrace.dataflow.Pair;
 import io.millrace.dataflow.internal.io.TaskScope;
 import io.millrace.dataflow.internal.io.Writing;
+import io.millrace.mapreduce.task.CommitReceipt;
 import io.millrace.mapreduce.task.GuestAttempt;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -149,8 +151,7 @@ public final class FormatWriting<K, V> implements Writing<Pair<K, V>> {
 
       @Override
       public Serializable finish() throws Exception {
-        output.commit();
-        return part;
+        return output.commit().toByteArray();
       }
 
       @Override
@@ -167,6 +168,9 @@ public final class FormatWriting<K, V> implements Writing<Pair<K, V>> {
   @Override
   public void commit(Configuration conf, List<Serializable> receipts) throws IOException {
     Steps own = steps(conf);
+    for (Serializable receipt : receipts) {
+      CommitReceipt.checkAll(Payload.of((byte[]) receipt), own.job());
+    }
     own.committer().commitJob(own.job());
     isOpen = false;
   }

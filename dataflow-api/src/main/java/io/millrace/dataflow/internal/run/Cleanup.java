@@ -15,6 +15,11 @@ public final class Cleanup implements JobLifecycle {
   public void commit(TaskContext context) {}
 
   @Override
+  public boolean hasCommitted(TaskContext context) {
+    return true;
+  }
+
+  @Override
   public void abort(TaskContext context, boolean killed) throws Exception {
     for (Program program : context.heldPrograms()) {
       if (program.className().equals(Cleanup.class.getName())) {

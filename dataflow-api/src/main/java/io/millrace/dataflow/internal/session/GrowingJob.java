@@ -75,7 +75,8 @@ final class GrowingJob {
         new FailurePolicy(
             conf.getInt(MRJobConfig.MAP_MAX_ATTEMPTS, FailurePolicy.DEFAULT.maxAttempts()),
             0,
-            conf.getLong(MRJobConfig.TASK_TIMEOUT, FailurePolicy.DEFAULT.timeoutMillis()));
+            conf.getLong(MRJobConfig.TASK_TIMEOUT, FailurePolicy.DEFAULT.timeoutMillis()),
+            conf.getBoolean(MRJobConfig.MAP_SPECULATIVE, true));
     JobSpec spec = JobDescription.of(id, conf, cluster);
     depot = new JobDepot(spec.environment().exchangeDirectory(), conf);
     try {

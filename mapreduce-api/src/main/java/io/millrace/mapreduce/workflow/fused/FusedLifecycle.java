@@ -5,6 +5,7 @@ import io.millrace.core.task.TaskContext;
 import io.millrace.mapreduce.task.CommitterLifecycle;
 import java.io.IOException;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Takes each job that writes its output through its own committer, earlier jobs first. */
 public final class FusedLifecycle implements JobLifecycle {
@@ -20,6 +21,18 @@ public final class FusedLifecycle implements JobLifecycle {
     for (Half job : jobs(context)) {
       new FusedTask(context, job).run(new CommitterLifecycle()::commit);
     }
+  }
+
+  /** Jobs commit in order, so the last one answers for all. */
+  @Override
+  public boolean hasCommitted(TaskContext context) throws Exception {
+    List<Half> jobs = jobs(context);
+    AtomicBoolean committed = new AtomicBoolean(true);
+    if (!jobs.isEmpty()) {
+      new FusedTask(context, jobs.get(jobs.size() - 1))
+          .run(own -> committed.set(new CommitterLifecycle().hasCommitted(own)));
+    }
+    return committed.get();
   }
 
   @Override

@@ -200,14 +200,19 @@ final class HalfContext implements TaskContext, Fusion {
   }
 
   @Override
-  public void awaitCommitPermission() {
+  public List<Integer> formerCommitters() {
+    return feed == null && writesOutput() ? engine.formerCommitters() : List.of();
+  }
+
+  @Override
+  public void awaitCommitPermission(boolean replaceable) {
     if (feed != null || !writesOutput()) {
       // Planning saw no code that writes such files. They must not be lost in silence.
       throw new IllegalStateException(
           "The task wrote side files, which a fused task cannot keep."
               + " Set millrace.mode=materialized for this job");
     }
-    engine.awaitCommitPermission();
+    engine.awaitCommitPermission(replaceable);
   }
 
   @Override

@@ -1,7 +1,8 @@
-package io.millrace.cluster.wire;
+package io.millrace.core.codec;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Defaults;
 import io.millrace.core.bytes.ByteSink;
 import io.millrace.core.bytes.ByteSource;
 import io.millrace.core.graph.Payload;
@@ -37,22 +38,38 @@ public final class Codec<T> {
   private record Form(Writer writer, Reader reader) {}
 
   private final Class<T> type;
+  private final boolean stored;
   private final Form form;
   private int version = 1;
 
   /** Throws {@link IllegalArgumentException} if a part of the type has no encoding. */
   public Codec(Class<T> type) {
+    this(type, false);
+  }
+
+  private Codec(Class<T> type, boolean stored) {
     this.type = type;
+    this.stored = stored;
     form = formOf(type);
   }
 
   private Codec(Class<T> type, Type[] parts) {
     this.type = type;
+    this.stored = false;
     Form[] forms = new Form[parts.length];
     for (int i = 0; i < forms.length; i++) {
       forms[i] = nullable(formOf(parts[i]));
     }
     form = values(forms);
+  }
+
+  /**
+   * For bytes that a later release must read. They stay readable if enums and sealed interfaces
+   * gain names, and records gain components at their end, which old bytes leave zero, empty or
+   * null.
+   */
+  public static <T> Codec<T> stored(Class<T> type) {
+    return new Codec<>(type, true);
   }
 
   /** For a fixed number of values, such as a method's arguments. Any of them may be null. */
@@ -74,10 +91,12 @@ public final class Codec<T> {
     }
   }
 
-  /** The bytes start with a hash of the type's shape, which any change to a message changes. */
+  /** Unless they are to be stored, the bytes start with the {@link #version}. */
   public byte[] encode(T message) {
     ByteSink out = new ByteSink(256);
-    out.writeInt(version);
+    if (!stored) {
+      out.writeInt(version);
+    }
     try {
       form.writer.write(message, out);
     } catch (IOException | ReflectiveOperationException e) {
@@ -89,7 +108,9 @@ public final class Codec<T> {
   public T decode(byte[] bytes) throws IOException {
     ByteSource in = new ByteSource();
     in.point(bytes, 0, bytes.length);
-    checkVersion(in.readInt(), version);
+    if (!stored) {
+      checkVersion(in.readInt(), version);
+    }
     try {
       Object message = form.reader.read(in);
       if (message == null || in.available() > 0) {
@@ -115,9 +136,13 @@ public final class Codec<T> {
     } else if (plain.isEnum()) {
       Object[] constants = plain.getEnumConstants();
       note(Arrays.toString(constants));
+      List<String> names = new ArrayList<>();
+      for (Object constant : constants) {
+        names.add(((Enum<?>) constant).name());
+      }
       return new Form(
-          (value, out) -> WritableUtils.writeVInt(out, Arrays.asList(constants).indexOf(value)),
-          in -> constants[WritableUtils.readVInt(in)]);
+          (value, out) -> writeTag(Arrays.asList(constants).indexOf(value), names, out),
+          in -> constants[readTag(names, in)]);
     }
     return plain.isSealed() && plain.isInterface()
         ? choice(plain.getPermittedSubclasses())
@@ -205,8 +230,10 @@ public final class Codec<T> {
   }
 
   private Form choice(Class<?>[] alternatives) {
+    List<String> names = new ArrayList<>();
     Form[] forms = new Form[alternatives.length];
     for (int i = 0; i < forms.length; i++) {
+      names.add(alternatives[i].getSimpleName());
       forms[i] = formOf(alternatives[i]);
     }
     return new Form(
@@ -215,10 +242,29 @@ public final class Codec<T> {
           while (!alternatives[tag].isInstance(value)) {
             tag++;
           }
-          out.write(tag);
+          writeTag(tag, names, out);
           forms[tag].writer.write(value, out);
         },
-        in -> forms[in.readUnsignedByte()].reader.read(in));
+        in -> forms[readTag(names, in)].reader.read(in));
+  }
+
+  private void writeTag(int tag, List<String> names, ByteSink out) throws IOException {
+    if (stored) {
+      out.writeUTF(names.get(tag));
+    } else {
+      out.write(tag);
+    }
+  }
+
+  private int readTag(List<String> names, ByteSource in) throws IOException {
+    if (!stored) {
+      return in.readUnsignedByte();
+    }
+    String name = in.readUTF();
+    if (!names.contains(name)) {
+      throw new IOException(name + " is not among " + names);
+    }
+    return names.indexOf(name);
   }
 
   private Form record(Class<?> record) {
@@ -236,11 +282,31 @@ public final class Codec<T> {
     Constructor<?> constructor = canonicalConstructor(record, types);
     return new Form(
         (value, out) -> {
+          if (stored) {
+            out.write(forms.length);
+          }
           for (int i = 0; i < forms.length; i++) {
             forms[i].writer.write(accessors[i].invoke(value), out);
           }
         },
-        in -> constructor.newInstance(readValues(forms, in)));
+        in ->
+            constructor.newInstance(stored ? readStored(forms, types, in) : readValues(forms, in)));
+  }
+
+  private static @Nullable Object[] readStored(Form[] forms, Class<?>[] types, ByteSource in)
+      throws IOException, ReflectiveOperationException {
+    int present = in.readUnsignedByte();
+    if (present > forms.length) {
+      throw new IOException("a later version of Millrace wrote it");
+    }
+    @Nullable Object[] values =
+        Arrays.copyOf(readValues(Arrays.copyOf(forms, present), in), forms.length);
+    for (int i = present; i < values.length; i++) {
+      Object empty =
+          types[i] == List.class ? List.of() : types[i] == Payload.class ? Payload.EMPTY : null;
+      values[i] = empty != null ? empty : Defaults.defaultValue(types[i]);
+    }
+    return values;
   }
 
   private static Constructor<?> canonicalConstructor(Class<?> record, Class<?>[] types) {

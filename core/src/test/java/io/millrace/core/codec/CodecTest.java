@@ -1,4 +1,4 @@
-package io.millrace.cluster.wire;
+package io.millrace.core.codec;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
@@ -86,7 +86,7 @@ public class CodecTest {
             new Report.Progress(ATTEMPT, 0.25f, "going", counters),
             new Report.CommitRequested(ATTEMPT),
             new Report.JobClosed("job"),
-            new Report.Succeeded(ATTEMPT, "", counters, BYTES),
+            new Report.Succeeded(ATTEMPT, "", counters, BYTES, 7),
             new Report.Failed(ATTEMPT, "long ".repeat(100_000), true),
             new Report.Killed(ATTEMPT),
             new Report.InputLost(ATTEMPT, new AttemptId("job", 0, 1, 2), "gone"))) {

@@ -1,4 +1,4 @@
-package io.millrace.cluster.scratch;
+package io.millrace.core.local;
 
 import static java.util.Objects.requireNonNull;
 
@@ -32,7 +32,7 @@ public final class OwnerLock implements Closeable {
   }
 
   /** Locks a new directory such that nobody ever finds its lock file unlocked. */
-  static OwnerLock create(Path directory) throws IOException {
+  public static OwnerLock create(Path directory) throws IOException {
     Path unpublished = directory.resolve(FILE + ".new");
     OwnerLock lock = requireNonNull(tryLock(unpublished));
     Files.move(unpublished, directory.resolve(FILE));
