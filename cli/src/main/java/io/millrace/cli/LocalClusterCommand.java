@@ -102,8 +102,8 @@ final class LocalClusterCommand extends ClusterCommand {
     }
   }
 
-  /** The workers go first, while there is still a jobtracker to take their leave. */
+  /** The jobtracker goes first, or it would keep the workers until its jobs can spare them. */
   private static int stop(BackgroundDaemons daemons) throws IOException, InterruptedException {
-    return daemons.stop(TASKTRACKER) + daemons.stop(JOBTRACKER);
+    return daemons.stop(JOBTRACKER) + daemons.stop(TASKTRACKER);
   }
 }

@@ -3,6 +3,8 @@ package io.millrace.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.example.jobs.Greetings;
+import com.example.jobs.PlainFlow;
+import com.google.common.io.Resources;
 import io.millrace.cli.RealDaemons.Daemon;
 import io.millrace.cli.Terminal.Outcome;
 import io.millrace.core.tracker.JobStatus;
@@ -195,9 +197,21 @@ public class ClusterIT {
       assertThat(millrace(1, "job", "logs", job).out()).contains("splitting");
 
       terminal.write("edges", "1 2\n1 3\n2 3\n");
-      millrace(2, "example", "pagerank", "-Dpagerank.iterations=2", "edges", "ranks").succeeded();
+      millrace(2, "example", "pagerank-workflow", "-Dpagerank.iterations=2", "edges", "ranks")
+          .succeeded();
       assertThat(output("ranks"))
           .containsExactly("1\t0.150000000", "2\t0.213750000", "3\t0.702500000");
+
+      String name = PlainFlow.class.getName().replace('.', '/') + ".class";
+      terminal.write("classes/" + name, Resources.toByteArray(Resources.getResource(name)));
+      java(PlainFlow.class, "in", "counts").succeeded();
+      java(PlainFlow.class, "in", "again").succeeded();
+      assertThat(output("counts"))
+          .map(line -> line.substring(0, 3))
+          .containsExactlyInAnyOrder("a=2", "b=1");
+      assertThat(output("again"))
+          .as("the lines, which name the class loader")
+          .isEqualTo(output("counts"));
     } finally {
       assertThat(millrace(1, "cluster", "stop").out()).contains("Stopped 2 daemons");
     }

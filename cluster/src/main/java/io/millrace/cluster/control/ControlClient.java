@@ -5,17 +5,13 @@ import io.millrace.cluster.control.ControlProtocol.Join;
 import io.millrace.cluster.control.ControlProtocol.Reply;
 import io.millrace.cluster.control.ControlProtocol.Tell;
 import io.millrace.cluster.rpc.RemoteMethods;
-import io.millrace.cluster.rpc.RpcClient;
 import io.millrace.cluster.rpc.UnreachableException;
 import io.millrace.cluster.wire.Daemons;
 import io.millrace.core.tracker.Command;
 import io.millrace.core.tracker.Report;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.BlockingDeque;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.LinkedBlockingDeque;
 import java.util.function.Consumer;
 
 /** A tasktracker's end of its control connection, for as long as it has one id. */
@@ -23,18 +19,21 @@ public final class ControlClient implements AutoCloseable {
   private static final long RETRY_MILLIS = 100;
   private static final long LEASE_CHECK_MILLIS = 1_000;
 
+  /** A very short attempt ends within this, and then one call reports it and fetches the next. */
+  private static final long LINGER_NANOS = 2_000_000;
+
   private interface Step {
     void run() throws IOException, InterruptedException;
   }
 
   private final RemoteMethods.Line line;
-  private final BlockingDeque<Report> unsent = new LinkedBlockingDeque<>();
+  private final Outbox outbox = new Outbox();
   private final List<Thread> threads = new CopyOnWriteArrayList<>();
   private volatile boolean closed;
 
-  // Each belongs to one of the threads.
+  // For the thread that receives commands.
   private long commandsReceived;
-  private long reportsSent;
+  private boolean justLaunched;
 
   public ControlClient(RemoteMethods.Line line) {
     this.line = line;
@@ -63,7 +62,7 @@ public final class ControlClient implements AutoCloseable {
   /** Never blocks. */
   public void report(Report report) {
     if (!closed) {
-      unsent.add(report);
+      outbox.add(report);
     }
   }
 
@@ -76,10 +75,17 @@ public final class ControlClient implements AutoCloseable {
 
   private void receive(String id, Lease lease, Consumer<Command> commands)
       throws IOException, InterruptedException {
+    Outbox.Call call =
+        outbox.beginPoll(
+            justLaunched ? LINGER_NANOS : 0,
+            (before, reports) ->
+                ControlProtocol.REQUESTS.encode(
+                    new AwaitCommands(new Tell(id, before, reports), commandsReceived)));
     Lease.Moment sent = Lease.Moment.now();
-    byte[] request = ControlProtocol.REQUESTS.encode(new AwaitCommands(id, commandsReceived));
-    Reply reply = insist(request, lease);
+    Reply reply = insist(call.request(), lease);
     lease.renew(sent);
+    outbox.answered(call, true);
+    justLaunched = false;
     for (Command command : reply.commands()) {
       synchronized (this) {
         // A permission to commit may have lain in the socket while the process was suspended.
@@ -89,29 +95,16 @@ public final class ControlClient implements AutoCloseable {
         }
       }
       commandsReceived++;
+      justLaunched |= command instanceof Command.Launch;
     }
   }
 
   private void tell(String id, Lease lease) throws IOException, InterruptedException {
-    List<Report> batch = new ArrayList<>(List.of(unsent.take()));
-    unsent.drainTo(batch);
-    byte[] request = encode(id, batch);
-    for (; request.length > RpcClient.MAX_REQUEST; request = encode(id, batch)) {
-      Report last = batch.remove(batch.size() - 1);
-      if (!batch.isEmpty()) {
-        unsent.addFirst(last);
-      } else if (last instanceof Report.Ended end) {
-        String why =
-            "The task's result has " + request.length + " bytes, which is more than can be sent";
-        batch.add(new Report.Failed(end.attempt(), why, true));
-      }
-    }
-    var unused = insist(request, lease);
-    reportsSent += batch.size();
-  }
-
-  private byte[] encode(String id, List<Report> batch) {
-    return ControlProtocol.REQUESTS.encode(new Tell(id, reportsSent, batch));
+    Outbox.Call call =
+        outbox.awaitOwnCall(
+            (before, reports) -> ControlProtocol.REQUESTS.encode(new Tell(id, before, reports)));
+    var unused = insist(call.request(), lease);
+    outbox.answered(call, false);
   }
 
   /** Repeats a call for as long as the lease lasts. Without one, a broken connection is final. */

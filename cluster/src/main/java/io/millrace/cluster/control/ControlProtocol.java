@@ -16,7 +16,7 @@ final class ControlProtocol {
   record Join(Applicant applicant, int replyVersion) implements Request {}
 
   /** Answered with the commands after the first {@code received}, or with none after a while. */
-  record AwaitCommands(String worker, long received) implements Request {}
+  record AwaitCommands(Tell news, long received) implements Request {}
 
   /** The reports that follow the first {@code sentBefore}. */
   record Tell(String worker, long sentBefore, List<Report> reports) implements Request {}

@@ -79,9 +79,9 @@ public final class ControlServer implements RpcServer.Service {
   public CompletableFuture<byte[]> answer(byte[] bytes) throws IOException {
     Request request = ControlProtocol.REQUESTS.decode(bytes);
     if (request instanceof AwaitCommands await) {
-      return member(await.worker()).commandsAfter(await.received()).thenApply(this::reply);
+      return take(await.news()).commandsAfter(await.received()).thenApply(this::reply);
     } else if (request instanceof Tell tell) {
-      member(tell.worker()).take(tell.sentBefore(), tell.reports());
+      take(tell);
     } else {
       join((Join) request);
     }
@@ -103,11 +103,12 @@ public final class ControlServer implements RpcServer.Service {
     members.put(id, member);
   }
 
-  private Member member(String worker) throws IOException {
-    Member member = members.get(worker);
+  private Member take(Tell news) throws IOException {
+    Member member = members.get(news.worker());
     if (member == null) {
-      throw new IOException("The jobtracker knows no tasktracker " + worker);
+      throw new IOException("The jobtracker knows no tasktracker " + news.worker());
     }
+    member.take(news.sentBefore(), news.reports());
     return member;
   }
 

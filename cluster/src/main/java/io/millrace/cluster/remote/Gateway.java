@@ -57,6 +57,9 @@ public interface Gateway extends Shipment.Destination {
   /** A repeated call repeats the text. */
   void appendLog(String job, String worker, Payload text) throws IOException, InterruptedException;
 
+  /** The tasktracker wants to exit. Its control connection is refused once it may. */
+  void drain(String worker) throws IOException, InterruptedException;
+
   /** The tasktracker has stopped its attempts, and is about to exit. */
   void leave(String worker) throws IOException, InterruptedException;
 }

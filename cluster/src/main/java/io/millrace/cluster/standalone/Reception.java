@@ -89,6 +89,11 @@ record Reception(
   }
 
   @Override
+  public void drain(String worker) {
+    roster.drain(worker);
+  }
+
+  @Override
   public void leave(String worker) {
     roster.control.drop(worker, "it was told to exit");
   }

@@ -48,6 +48,10 @@ final class Roster implements ControlServer.Admission {
     return new Gateway.Capacity(slots, memory);
   }
 
+  void drain(String worker) {
+    scheduler.drain(worker, () -> control.drop(worker, "it was told to exit, and has drained"));
+  }
+
   @Override
   public Consumer<Report> admit(Applicant applicant, Consumer<Command> commands) {
     Worker worker = applicant.worker();

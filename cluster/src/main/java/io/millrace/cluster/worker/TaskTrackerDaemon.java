@@ -27,7 +27,9 @@ import java.util.HexFormat;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.net.DNS;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +47,7 @@ public final class TaskTrackerDaemon implements AutoCloseable {
   private final String host;
   private final int slots;
   private final long memory;
+  private final Duration timeToDrain;
   private final Secret secret;
   private final ScratchSpace scratch = new ScratchSpace();
   private final RpcClient control;
@@ -67,6 +70,7 @@ public final class TaskTrackerDaemon implements AutoCloseable {
     host = DaemonSettings.HOST.get(conf).orElseGet(TaskTrackerDaemon::machineName);
     slots = Settings.SLOTS.get(conf);
     memory = Settings.MEMORY.get(conf);
+    timeToDrain = DaemonSettings.DRAIN.get(conf);
     secret = Secret.provideInHome(Settings.HOME.get(conf).toAbsolutePath());
     control = new RpcClient(Addresses.parse(jobTracker), secret, Protocols.SILENCE);
     files = new RpcClient(Addresses.parse(jobTracker), secret, Protocols.SILENCE);
@@ -88,7 +92,7 @@ public final class TaskTrackerDaemon implements AutoCloseable {
           serveUnderOneId();
           lastProblem = "";
         } catch (UnreachableException e) {
-          if (!lastProblem.equals(e.getMessage())) {
+          if (!closing.isDone() && !lastProblem.equals(e.getMessage())) {
             LOG.warn("{}. Trying until it answers", e.getMessage());
           }
           lastProblem = String.valueOf(e.getMessage());
@@ -120,8 +124,11 @@ public final class TaskTrackerDaemon implements AutoCloseable {
           });
       LOG.info("Joined the jobtracker at {} as {}", jobTracker, newId);
       CompletableFuture.anyOf(broken, closing).join();
+      if (!broken.isDone()) {
+        drain(newId, broken);
+      }
     }
-    if (broken.isDone()) {
+    if (!closing.isDone()) {
       Throwable cause = broken.join();
       String why = cause instanceof IOException ? cause.getMessage() : cause.toString();
       LOG.warn(
@@ -129,8 +136,22 @@ public final class TaskTrackerDaemon implements AutoCloseable {
     }
     jobs.stopAttempts();
     jobs.closeAll();
-    if (closing.isDone()) {
+    if (!broken.isDone()) {
       gateway.leave(newId);
+    }
+  }
+
+  /** Goes on working until the jobtracker lets it go, which breaks the connection. */
+  private void drain(String workerId, CompletableFuture<Throwable> broken)
+      throws InterruptedException {
+    try {
+      gateway.drain(workerId);
+      LOG.info("Exiting once the jobtracker can do without this tasktracker");
+      broken.get(timeToDrain.toMillis(), TimeUnit.MILLISECONDS);
+    } catch (TimeoutException e) {
+      LOG.warn("Giving up the work that is left (millrace.drain)");
+    } catch (IOException | ExecutionException e) {
+      LOG.info("Exiting at once. {}", e.getMessage());
     }
   }
 
@@ -165,11 +186,12 @@ public final class TaskTrackerDaemon implements AutoCloseable {
     }
   }
 
-  /** Stops all attempts, tells the jobtracker, and removes its files. */
+  /** Drains, stops the attempts that are left, and removes its files. */
   @Override
   public void close() {
     closing.complete(true);
-    if (!Uninterruptibles.awaitUninterruptibly(left, TIME_TO_LEAVE.toSeconds(), TimeUnit.SECONDS)) {
+    if (!Uninterruptibles.awaitUninterruptibly(
+        left, timeToDrain.plus(TIME_TO_LEAVE).toSeconds(), TimeUnit.SECONDS)) {
       LOG.warn("Exiting without having told the jobtracker");
     }
     synchronized (this) {

@@ -52,10 +52,10 @@ public final class DaemonsInProcess extends TemporaryFolder {
 
   @Override
   protected void after() {
-    workers.forEach(TaskTrackerDaemon::close);
     if (jobTracker != null) {
       jobTracker.close();
     }
+    workers.forEach(TaskTrackerDaemon::close);
     SCRIPTS.clear();
     super.after();
   }

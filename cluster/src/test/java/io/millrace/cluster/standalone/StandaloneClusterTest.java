@@ -256,6 +256,31 @@ public class StandaloneClusterTest {
   }
 
   @Test
+  public void aWorkerThatIsToldToExitFinishesItsAttemptFirst() throws Exception {
+    daemons.startJobTracker();
+    TaskTrackerDaemon leaving = daemons.startWorker("a1");
+    String id = daemons.tracker().workers().get(0).id();
+    CyclicBarrier test = new CyclicBarrier(2);
+    TaskProgram waits =
+        task -> {
+          test.await();
+          test.await();
+        };
+    String job = daemons.submit(StageGraph.of(stage(1, waits)), false);
+    test.await();
+
+    Thread exit = Daemons.start("exit", leaving::close);
+    // Asked here as well, so that the order is certain.
+    daemons.cluster().gateway().drain(id);
+    test.await();
+    exit.join();
+
+    assertThat(daemons.tracker().workers()).isEmpty();
+    daemons.startWorker("a2");
+    assertThat(daemons.awaitEnd(job, SUCCEEDED).stages().get(0).launched()).isEqualTo(1);
+  }
+
+  @Test
   public void aClientGivesUpOnAJobtrackerThatStaysAway() throws Exception {
     daemons.conf.set("millrace.reconnect", "300ms");
     daemons.startJobTracker();

@@ -18,6 +18,9 @@ public final class DaemonSettings {
   public static final Setting<Duration> RECONNECT =
       new Setting<>("millrace.reconnect", TIME, DaemonSettings::time, () -> Duration.ofMinutes(2));
 
+  public static final Setting<Duration> DRAIN =
+      new Setting<>("millrace.drain", TIME, DaemonSettings::time, () -> Duration.ofMinutes(5));
+
   public static final Setting<Optional<String>> BIND =
       new Setting<>(
           "millrace.bind", "an address of this machine", DaemonSettings::word, Optional::empty);
@@ -36,7 +39,7 @@ public final class DaemonSettings {
       new Setting<>("millrace.cache", "a size such as 512m or 4g", Settings::size, () -> 4L << 30);
 
   static final List<Setting<?>> ALL =
-      List.of(TIMEOUT, RECONNECT, BIND, HOST, RACK, LOCALITY, CACHE);
+      List.of(TIMEOUT, RECONNECT, DRAIN, BIND, HOST, RACK, LOCALITY, CACHE);
 
   private DaemonSettings() {}
 
