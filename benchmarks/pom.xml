@@ -34,7 +34,17 @@
         </exclusion>
       </exclusions>
     </dependency>
-    <!-- Provided, so that it stays off the class path of the engines that race. -->
+    <!-- Provided, so that they stay off the class path of the engines that race. -->
+    <dependency>
+      <groupId>io.millrace</groupId>
+      <artifactId>millrace-mapreduce-api</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.millrace</groupId>
+      <artifactId>millrace-dataflow-api</artifactId>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-minicluster</artifactId>
@@ -50,6 +60,28 @@
   <build>
     <finalName>millrace-benchmarks</finalName>
     <plugins>
+      <!-- Shares the tests' way to run daemons. Their jar is not made in a launcher's build. -->
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-compile</id>
+            <configuration>
+              <compileSourceRoots>
+                <root>${project.basedir}/src/main/java</root>
+                <root>${project.basedir}/../cli/src/test/java</root>
+              </compileSourceRoots>
+              <includes>
+                <include>io/millrace/benchmarks/**/*.java</include>
+                <include>io/millrace/cli/RealDaemons.java</include>
+              </includes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+      </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <executions>
@@ -106,6 +138,9 @@
             </goals>
             <configuration>
               <includeScope>compile</includeScope>
+              <!-- These come from bin/millrace. -->
+              <excludeGroupIds>io.millrace</excludeGroupIds>
+              <excludeArtifactIds>slf4j-reload4j</excludeArtifactIds>
               <outputFile>${project.build.directory}/hdfs.classpath</outputFile>
             </configuration>
           </execution>

@@ -72,12 +72,7 @@ public final class Benchmark implements Callable<Integer> {
       System.out.println(catalog.listing());
       return 0;
     }
-    List<Workload> workloads;
-    try {
-      workloads = catalog.select(workloadNames);
-    } catch (IllegalArgumentException e) {
-      throw options.refusal(String.valueOf(e.getMessage()));
-    }
+    List<Workload> workloads = options.select(catalog, workloadNames);
     List<Engine> engines = select(Engine.all(options.checkout), Engine::name, engineNames);
     for (Workload workload : workloads) {
       if (enginesFor(workload, engines).isEmpty()) {

@@ -8,7 +8,8 @@ import java.util.List;
 
 /** The parts of a command line that engines have in common. */
 final class CommandWords {
-  static final String HEAP = "6g";
+  static final int HEAP_GB = 6;
+  static final String HEAP = HEAP_GB + "g";
 
   private CommandWords() {}
 

@@ -61,6 +61,11 @@ record DataflowPeer(
         example -> example.onJvmPeers() && !example.name().equals("tpch"));
   }
 
+  static DataflowPeer sparkEmptyTasks(Path peers) {
+    return new DataflowPeer(
+        "spark", Role.JVM_PEER, peers.resolve("spark"), "SparkEmptyTasks", OPENS, example -> false);
+  }
+
   static DataflowPeer flink(Path peers) {
     return new DataflowPeer(
         "flink", Role.JVM_PEER, peers.resolve("flink"), "Flink", OPENS, Example::onJvmPeers);
@@ -74,6 +79,13 @@ record DataflowPeer(
   @Override
   public List<String> command(Program program, Path input, Path output)
       throws IOException, InterruptedException {
+    List<String> words = launcher();
+    words.addAll(CommandWords.of((Example) program, List.of(), input, output));
+    return words;
+  }
+
+  /** The command line up to the main class, in a list that takes more. Builds it if need be. */
+  List<String> launcher() throws IOException, InterruptedException {
     String folder = module.getFileName().toString();
     build(folder);
     Path jar = module.resolve("target/millrace-peer-" + folder + ".jar");
@@ -84,7 +96,6 @@ record DataflowPeer(
     words.addAll(jvmFlags);
     words.addAll(
         List.of("-cp", jar + ":" + libraries, "io.millrace.peers." + folder + "." + mainClass));
-    words.addAll(CommandWords.of((Example) program, List.of(), input, output));
     return words;
   }
 

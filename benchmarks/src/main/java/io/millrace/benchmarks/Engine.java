@@ -24,6 +24,12 @@ interface Engine {
   List<String> command(Program program, Path input, Path output)
       throws IOException, InterruptedException;
 
+  /** Runs its {@link #command}. */
+  default Measurement measure(List<String> command, Path directory, Path log)
+      throws IOException, InterruptedException {
+    return Measurement.of(command, directory, log);
+  }
+
   /** Every engine, peers first: the first one to finish gives the answer that others must match. */
   static List<Engine> all(Path checkout) {
     Path peers = checkout.resolve("benchmarks/peers");

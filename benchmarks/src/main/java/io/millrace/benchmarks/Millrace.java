@@ -3,12 +3,20 @@ package io.millrace.benchmarks;
 import io.millrace.benchmarks.workload.Program;
 import io.millrace.benchmarks.workload.Program.Example;
 import io.millrace.benchmarks.workload.Program.JobJar;
+import io.millrace.cli.RealDaemons;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
 /** The checkout's {@code bin/millrace}, with settings that are each {@code key=value}. */
 record Millrace(String name, Path checkout, List<String> settings) implements Engine {
+  /** As a client of these daemons. */
+  static Millrace on(RealDaemons daemons, String name, Path checkout, String... more) {
+    List<String> settings = new ArrayList<>(List.of(more));
+    daemons.clientOptions().forEach(option -> settings.add(option.substring("-D".length())));
+    return new Millrace(name, checkout, settings);
+  }
+
   @Override
   public Role role() {
     return Role.MILLRACE;

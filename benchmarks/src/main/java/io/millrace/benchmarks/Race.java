@@ -70,8 +70,9 @@ final class Race {
     FileUtils.deleteDirectory(work.toFile());
     Files.createDirectory(work);
     try {
+      Engine engine = result.engine();
       Measurement run =
-          Measurement.of(result.engine().command(workload.program(), input, output), work, log);
+          engine.measure(engine.command(workload.program(), input, output), work, log);
       System.err.printf("%s: %.2f s%n", name, run.seconds());
       Answer answer = workload.reader().read(output);
       if (expected == null) {

@@ -1,14 +1,16 @@
 package io.millrace.benchmarks;
 
+import io.millrace.benchmarks.workload.Catalog;
 import io.millrace.benchmarks.workload.Workload;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
-/** The options that {@code benchmarks/run} and {@code benchmarks/workflow} share. */
+/** The options that all races share. */
 @SuppressWarnings("NullAway.Init") // Picocli sets the command.
 final class RaceOptions {
   final Path checkout = Path.of(System.getProperty("io.millrace.checkout"));
@@ -41,6 +43,14 @@ final class RaceOptions {
       throw refusal("--scale and --runs must be above zero");
     }
     directory = directory.toAbsolutePath();
+  }
+
+  List<Workload> select(Catalog catalog, List<String> names) {
+    try {
+      return catalog.select(names);
+    } catch (IllegalArgumentException e) {
+      throw refusal(String.valueOf(e.getMessage()));
+    }
   }
 
   Path input(Workload workload) throws IOException {

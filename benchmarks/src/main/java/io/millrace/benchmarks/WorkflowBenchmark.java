@@ -11,20 +11,14 @@ import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
-import org.apache.commons.io.FileUtils;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
-import org.apache.hadoop.hdfs.MiniDFSCluster;
-import org.apache.log4j.Level;
-import org.apache.log4j.LogManager;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -50,14 +44,10 @@ public final class WorkflowBenchmark implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, InterruptedException {
     options.settle();
-    // A data node reports its ordinary shutdown as an error.
-    LogManager.getRootLogger().setLevel(Level.FATAL);
     Path edges =
         options.input(new Catalog(options.jars, options.scale).select(List.of("pagerank")).get(0));
-    File storage = Files.createTempDirectory(options.directory, "hdfs").toFile();
-    try (MiniDFSCluster cluster =
-        new MiniDFSCluster.Builder(new Configuration(), storage).build()) {
-      FileSystem hdfs = cluster.getFileSystem();
+    try (LoopbackHdfs nodes = new LoopbackHdfs(options.directory, 1)) {
+      FileSystem hdfs = nodes.cluster.getFileSystem();
       hdfs.copyFromLocalFile(new org.apache.hadoop.fs.Path(edges.toUri()), onHdfs("/edges"));
       try (OutputStream out = hdfs.create(onHdfs("/one-edge"))) {
         out.write("1\t2\n".getBytes(UTF_8));
@@ -65,8 +55,6 @@ public final class WorkflowBenchmark implements Callable<Integer> {
       // Not counted: it lets the launcher build and make its caches, and warms the name node.
       var unused = time(hdfs, MODES.get(0), "/one-edge", "/warm");
       return race(hdfs);
-    } finally {
-      FileUtils.deleteDirectory(storage);
     }
   }
 

@@ -1,6 +1,7 @@
 package io.millrace.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import io.millrace.cluster.Cluster;
 import io.millrace.cluster.standalone.JobTrackerDaemon;
@@ -145,7 +146,7 @@ public final class RealDaemons implements AutoCloseable {
   public Daemon startJobTracker(String... more) throws IOException, InterruptedException {
     Daemon daemon = start("jobtracker", more);
     daemon.awaitLog("The jobtracker listens", 1);
-    address = JobTrackerDaemon.addressIn(home());
+    address = requireNonNull(JobTrackerDaemon.addressIn(home()));
     return daemon;
   }
 

@@ -88,6 +88,11 @@ public final class Catalog {
     return like instanceof JobJar ? tinyJob() : tinyExample();
   }
 
+  /** A word count of sixty files, for a cluster to spread. */
+  public Workload manyMaps() {
+    return wordCount("many-maps", new ZipfText(scaled(60_000_000), 60));
+  }
+
   private Workload tinyJob() {
     return wordCount("tiny", TINY_TEXT);
   }
