@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.util.zip.CRC32C;
-import net.jpountz.lz4.LZ4Factory;
 
 /**
  * Writes and reads pages outside the heap. For one thread at a time.
@@ -112,10 +111,5 @@ public final class PageFrames {
     if (!intact) {
       throw new IOException("A page cannot be used: " + fault);
     }
-  }
-
-  /** Loads the library only in a job that compresses. */
-  private static final class Lz4 {
-    static final LZ4Factory FACTORY = LZ4Factory.fastestInstance();
   }
 }
