@@ -2,6 +2,11 @@ package io.millrace.dataflow;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.millrace.dataflow.function.MapFunction;
+import io.millrace.dataflow.internal.Erased;
+import java.net.URL;
+import java.net.URLClassLoader;
+import org.apache.hadoop.conf.Configuration;
 import java.io.Serializable;
 import java.net.URI;
 import java.util.List;
@@ -15,6 +20,22 @@ public class ShippingTest {
   static final class Client implements Serializable {
     private static final long serialVersionUID = 1;
     final Object connection = new Object();
+  }
+
+  static final class Omitted {
+    static int twice(int number) {
+      return 2 * number;
+    }
+  }
+
+  /** Loaded from a class path that lacks {@link Omitted}. */
+  public static final class Incomplete implements MapFunction<Integer, Integer> {
+    private static final long serialVersionUID = 1;
+
+    @Override
+    public Integer apply(Integer number) {
+      return Omitted.twice(number);
+    }
   }
 
   @Rule public final Flows flows = new Flows();
@@ -34,6 +55,35 @@ public class ShippingTest {
 
     assertThatThrownBy(() -> flows.open().of(1).filter(n -> client.connection != null))
         .hasMessageContainingAll("filter at", "field connection of", "Client");
+  }
+
+  @Test
+  public void aClassThatTheJarLacksIsNamedWithItsOperator() throws Exception {
+    URL[] classes = {getClass().getProtectionDomain().getCodeSource().getLocation()};
+    try (URLClassLoader jar =
+        new URLClassLoader(classes, getClass().getClassLoader()) {
+          @Override
+          protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+            if (name.equals(Omitted.class.getName())) {
+              throw new ClassNotFoundException(name);
+            }
+            Class<?> own = findLoadedClass(name);
+            return own == null && name.equals(Incomplete.class.getName())
+                ? findClass(name)
+                : super.loadClass(name, resolve);
+          }
+        }) {
+      Configuration conf = flows.open().configuration();
+      conf.setClassLoader(jar);
+      MapFunction<Integer, Integer> function =
+          Erased.cast(jar.loadClass(Incomplete.class.getName()).getConstructor().newInstance());
+
+      try (Dataflow flow = Dataflow.create(conf)) {
+        assertThatThrownBy(() -> flow.of(1).map(function).count())
+            .hasMessageContainingAll(
+                "cannot find the class " + Omitted.class.getName(), "map at ShippingTest.java:");
+      }
+    }
   }
 
   @Test

@@ -64,8 +64,7 @@ final class Pipeline implements TaskObserver {
     Routing routing = stage.routing();
     if (routing != null) {
       output =
-          new RoutedOutput(
-              routing,
+          new RoutedOutput(routing, task,
               context.output(stage.output()),
               context.memory(),
               share / 4,

@@ -14,11 +14,13 @@ final class RoutedOutput implements RecordTarget, PageSink {
   private final TaskResult result;
   private final PartitionedWriter pages;
 
-  RoutedOutput(Routing routing, PageSink sink, TaskMemory memory, long limit, TaskResult result) {
+  RoutedOutput(Routing routing, TaskPlan task, PageSink sink, TaskMemory memory, long limit, TaskResult result) {
     this.routing = routing;
     this.sink = sink;
     this.result = result;
-    result.partitionBytes = new long[routing.partitions()];
+    result.firstPartition = routing.isForward() ? task.partitions().get(0).index() : 0;
+    result.partitionBytes =
+        new long[routing.isForward() ? task.partitions().size() : routing.partitions()];
     // Forwarding has only one page open at a time.
     pages = new PartitionedWriter(memory, this, routing.isForward() ? Long.MAX_VALUE : limit);
   }
@@ -52,7 +54,7 @@ final class RoutedOutput implements RecordTarget, PageSink {
 
   @Override
   public void add(int partition, Page page) throws IOException {
-    result.partitionBytes[partition] += page.length();
+    result.partitionBytes[partition - result.firstPartition] += page.length();
     result.storedRecords += page.records();
     sink.add(partition, page);
   }

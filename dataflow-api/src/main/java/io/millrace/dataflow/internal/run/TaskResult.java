@@ -9,7 +9,9 @@ import org.jspecify.annotations.Nullable;
 public final class TaskResult implements Serializable {
   private static final long serialVersionUID = 1;
 
-  /** What it stored in each partition of its output. */
+  /** What it stored in each partition that it may write, of which this is the first. */
+  public int firstPartition;
+
   public long[] partitionBytes = new long[0];
 
   public long storedRecords;
@@ -24,4 +26,9 @@ public final class TaskResult implements Serializable {
   public Map<String, byte[]> tallies = Map.of();
 
   public List<String> typeNames = List.of();
+
+  public long bytesIn(int partition) {
+    int index = partition - firstPartition;
+    return index >= 0 && index < partitionBytes.length ? partitionBytes[index] : 0;
+  }
 }

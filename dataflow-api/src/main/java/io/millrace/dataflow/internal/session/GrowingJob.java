@@ -296,7 +296,7 @@ final class GrowingJob {
     public long bytes(int firstTask, int endTask, int partition) throws IOException {
       long bytes = 0;
       for (TaskResult task : results().subList(firstTask, endTask)) {
-        bytes += task.partitionBytes[partition];
+        bytes += task.bytesIn(partition);
       }
       return bytes;
     }
