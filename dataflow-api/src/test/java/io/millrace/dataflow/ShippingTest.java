@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.millrace.dataflow.function.MapFunction;
 import io.millrace.dataflow.internal.Erased;
-import java.net.URL;
-import java.net.URLClassLoader;
-import org.apache.hadoop.conf.Configuration;
 import java.io.Serializable;
 import java.net.URI;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.util.List;
+import org.apache.hadoop.conf.Configuration;
 import org.junit.Rule;
 import org.junit.Test;
 

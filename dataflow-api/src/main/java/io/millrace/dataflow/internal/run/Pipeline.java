@@ -64,7 +64,9 @@ final class Pipeline implements TaskObserver {
     Routing routing = stage.routing();
     if (routing != null) {
       output =
-          new RoutedOutput(routing, task,
+          new RoutedOutput(
+              routing,
+              task,
               context.output(stage.output()),
               context.memory(),
               share / 4,

@@ -14,7 +14,13 @@ final class RoutedOutput implements RecordTarget, PageSink {
   private final TaskResult result;
   private final PartitionedWriter pages;
 
-  RoutedOutput(Routing routing, TaskPlan task, PageSink sink, TaskMemory memory, long limit, TaskResult result) {
+  RoutedOutput(
+      Routing routing,
+      TaskPlan task,
+      PageSink sink,
+      TaskMemory memory,
+      long limit,
+      TaskResult result) {
     this.routing = routing;
     this.sink = sink;
     this.result = result;
