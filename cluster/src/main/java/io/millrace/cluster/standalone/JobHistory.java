@@ -38,11 +38,13 @@ final class JobHistory {
   private static final String CONFIGURATION = ".xml.gz";
   private static final String LOG = ".log";
 
-  /** Its bytes start with the version of their format. */
-  private static final Codec<Submission> RECORDS = new Codec<>(Submission.class);
+  /** The first byte of a record's file. */
+  private static final byte FORMAT_VERSION = 1;
+
+  private static final Codec<Submission> RECORDS = Codec.stored(Submission.class);
 
   /**
-   * A job as it came in.
+   * A job as it came in. It is stored, so it may gain components only at its end.
    *
    * @param token tells a repeated submission from another job with the same id
    * @param digests of the content that it needs while it runs
@@ -72,7 +74,11 @@ final class JobHistory {
 
   private void load(Path file) {
     try {
-      Submission job = RECORDS.decode(Files.readAllBytes(file));
+      byte[] bytes = Files.readAllBytes(file);
+      if (bytes.length == 0 || bytes[0] != FORMAT_VERSION) {
+        throw new IOException("it is empty, or of a format that this release does not know");
+      }
+      Submission job = RECORDS.decode(Arrays.copyOfRange(bytes, 1, bytes.length));
       oldestFirst.put(job.id, job);
     } catch (IOException e) {
       LoggerFactory.getLogger(JobHistory.class).warn("Skipping {}: {}", file, e.toString());
@@ -93,6 +99,7 @@ final class JobHistory {
       configuration.open().transferTo(out);
     }
     try (FileOutputStream out = new FileOutputStream(file(job.id, RECORD).toFile())) {
+      out.write(FORMAT_VERSION);
       out.write(RECORDS.encode(job));
       out.getFD().sync();
     }

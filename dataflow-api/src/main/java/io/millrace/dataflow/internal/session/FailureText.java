@@ -14,14 +14,16 @@ final class FailureText {
     for (int i = 0; i < tasks.size(); i++) {
       List<String> attempts = tasks.get(i).diagnostics();
       if (tasks.get(i).state() == TaskStatus.State.FAILED && !attempts.isEmpty()) {
-        return attempts.get(attempts.size() - 1)
-            + "\nIn task "
+        String cause = attempts.get(attempts.size() - 1);
+        return cause
+            + (cause.contains("\n") ? "\n[" : " [")
+            + "task "
             + i
             + " of stage "
             + stage.number()
             + (attempts.size() == 1 ? ", tried once" : ", tried " + attempts.size() + " times")
             + ", which runs "
-            + String.join(", ", stage.operators());
+            + String.join(", ", stage.operators()) + "]";
       }
     }
     return null;
