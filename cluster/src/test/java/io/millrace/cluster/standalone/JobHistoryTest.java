@@ -15,7 +15,8 @@ import org.junit.rules.TemporaryFolder;
 
 public class JobHistoryTest {
   private static final Submission JOB = new Submission("j1", 7, "u", true, false, List.of("ab"));
-  private static final String VERSION_1 = "010106" + "01026a31" + "07" + "010175" + "0100" + "0101026162";
+  private static final String VERSION_1 =
+      "010106" + "01026a31" + "07" + "010175" + "0100" + "0101026162";
 
   @Rule public final TemporaryFolder folder = new TemporaryFolder();
 

@@ -23,7 +23,8 @@ final class FailureText {
             + stage.number()
             + (attempts.size() == 1 ? ", tried once" : ", tried " + attempts.size() + " times")
             + ", which runs "
-            + String.join(", ", stage.operators()) + "]";
+            + String.join(", ", stage.operators())
+            + "]";
       }
     }
     return null;
