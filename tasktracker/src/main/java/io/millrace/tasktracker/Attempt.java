@@ -154,6 +154,7 @@ final class Attempt {
     try {
       site.prepare(context.attempt());
       LocalResources resources = job.resources();
+      job.exposeClasses();
       if (job.ownProcess() != null) {
         workingDirectory.get();
       }

@@ -120,7 +120,8 @@ final class OpenJob {
 
   /** The loader of attempts that get none of their own: the driver's, then the job's jars. */
   synchronized ClassLoader sharedLoader() throws IOException {
-    List<Path> classPath = ownProcess != null ? List.of() : resources().classPath();
+    List<Path> classPath =
+        ownProcess != null && ownProcess.flatClassPath() ? List.of() : resources().classPath();
     if (sharedLoader == null && !classPath.isEmpty()) {
       URL[] urls = new URL[classPath.size()];
       for (int i = 0; i < urls.length; i++) {
@@ -141,6 +142,11 @@ final class OpenJob {
       configuration = parsed;
     }
     return configuration;
+  }
+
+  /** Lets the job's configuration find a file system or a codec that the job has brought along. */
+  synchronized void exposeClasses() throws IOException {
+    configuration().setClassLoader(sharedLoader());
   }
 
   Credentials newCredentials() throws IOException {
