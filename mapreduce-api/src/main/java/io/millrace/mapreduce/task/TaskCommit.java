@@ -71,13 +71,15 @@ final class TaskCommit {
     engine.pulse().beat();
     Path committed = committedPath();
     boolean replaceable = committed != null && isStock(committer);
+    boolean contested = !engine.formerCommitters().isEmpty();
     if (committer.needsTaskCommit(attempt.context)) {
       engine.awaitCommitPermission(replaceable);
       commitTask();
       if (committed != null) {
-        return CommitReceipt.of(attempt.id.getJobID().toString(), committed, conf).toPayload();
+        return CommitReceipt.of(attempt.id.getJobID().toString(), committed, contested, conf)
+            .toPayload();
       }
-    } else if (committed != null && !engine.formerCommitters().isEmpty()) {
+    } else if (committed != null && contested) {
       // This attempt has no files, and an earlier one's must not stand in for them.
       engine.awaitCommitPermission(replaceable);
       committed.getFileSystem(conf).delete(committed, true);
