@@ -13,6 +13,7 @@ import org.apache.hadoop.mapreduce.RecordWriter;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.hadoop.mapreduce.TaskCounter;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputFormatCounter;
+import org.jspecify.annotations.Nullable;
 
 /** Counts records into the writer of the job's output format. */
 final class FormatOutput extends Emitter {
@@ -20,6 +21,7 @@ final class FormatOutput extends Emitter {
   private final Tally records;
   private final ByteMeter bytes;
   private final RecordWriter<Object, Object> writer;
+  private final @Nullable Path directory;
   private boolean closed;
 
   @SuppressWarnings("unchecked") // Hadoop's types are erased.
@@ -32,7 +34,7 @@ final class FormatOutput extends Emitter {
     boolean writesFiles =
         format instanceof FileOutputFormat
             || format instanceof org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
-    Path directory = writesFiles ? FileOutputFormat.getOutputPath(attempt.conf) : null;
+    directory = writesFiles ? FileOutputFormat.getOutputPath(attempt.conf) : null;
     bytes =
         new ByteMeter(
             directory,
@@ -51,7 +53,11 @@ final class FormatOutput extends Emitter {
   public void write(Object key, Object value) throws IOException, InterruptedException {
     pulse.beat();
     long before = bytes.read();
-    writer.write(key, value);
+    try {
+      writer.write(key, value);
+    } catch (IOException e) {
+      throw located(e);
+    }
     bytes.countSince(before);
     synchronized (this) {
       records.add(1);
@@ -72,8 +78,23 @@ final class FormatOutput extends Emitter {
   public void close(TaskAttemptContext context) throws IOException, InterruptedException {
     closed = true;
     long before = bytes.read();
-    writer.close(context);
+    try {
+      writer.close(context);
+    } catch (IOException e) {
+      throw located(e);
+    }
     bytes.countSince(before);
+  }
+
+  /**
+   * Names the output if the file system has not. A subclass stays, since user code may catch it.
+   */
+  private IOException located(IOException e) {
+    return directory == null
+            || e.getClass() != IOException.class
+            || String.valueOf(e.getMessage()).contains(directory.toUri().getPath())
+        ? e
+        : new IOException("Cannot write in " + directory + ": " + e.getMessage(), e);
   }
 
   @Override
