@@ -11,6 +11,7 @@ import io.millrace.core.graph.StageGraph;
 import io.millrace.core.graph.TaskInput;
 import io.millrace.core.settings.Settings;
 import io.millrace.mapreduce.task.CommitterLifecycle;
+import io.millrace.mapreduce.task.InputVersions;
 import io.millrace.mapreduce.task.MapProgram;
 import io.millrace.mapreduce.task.ReduceProgram;
 import io.millrace.tasktracker.isolation.SharedStatics;
@@ -97,9 +98,11 @@ final class JobPlan {
     byte[] all =
         Files.readAllBytes(JobEnvironment.local(JobSubmissionFiles.getJobSplitFile(staged)));
     List<TaskInput> splits = new ArrayList<>();
+    InputVersions versions = new InputVersions(conf);
     for (int i = 0; i < index.length; i++) {
       long end = i + 1 < index.length ? index[i + 1].getStartOffset() : all.length;
-      byte[] split = Arrays.copyOfRange(all, (int) index[i].getStartOffset(), (int) end);
+      byte[] split =
+          versions.stamp(Arrays.copyOfRange(all, (int) index[i].getStartOffset(), (int) end));
       splits.add(new TaskInput(Payload.of(split), List.of(index[i].getLocations()), List.of()));
     }
     return splits;

@@ -54,6 +54,7 @@ public final class GuestAttempt {
       OutputCollector<Object, Object> output,
       Consumer<Supplier<String>> locate)
       throws Exception {
+    InputVersions.check(split, attempt);
     Object parsed = MapProgram.readSplit(attempt, split);
     SplitProgress progress = new SplitProgress(attempt, parsed);
     attempt.reporter.follow(progress, 0, 1);

@@ -1,6 +1,5 @@
 package io.millrace.mapreduce.task;
 
-import io.millrace.core.graph.Payload;
 import io.millrace.core.task.TaskContext;
 import io.millrace.core.task.TaskProgram;
 import java.io.DataInputStream;
@@ -9,7 +8,7 @@ import org.apache.hadoop.io.Text;
 import org.apache.hadoop.mapreduce.InputSplit;
 import org.apache.hadoop.mapreduce.TaskCounter;
 
-/** The map stage. A task's payload is its split, as Hadoop's client wrote it to job.split. */
+/** The map stage. A task's payload is its split, behind its {@link InputVersions}. */
 public final class MapProgram implements TaskProgram {
   /** Hadoop leaves the last third of a map's progress to its sort. */
   private static final float READING_WEIGHT = 0.667f;
@@ -53,9 +52,10 @@ public final class MapProgram implements TaskProgram {
 
   private static Object readSplit(HadoopAttempt attempt)
       throws IOException, ClassNotFoundException {
-    Payload payload = attempt.engine.taskPayload();
-    attempt.reporter.incrCounter(TaskCounter.SPLIT_RAW_BYTES, payload.size());
-    return readSplit(attempt, payload.open());
+    DataInputStream in = attempt.engine.taskPayload().open();
+    InputVersions.check(in, attempt);
+    attempt.reporter.incrCounter(TaskCounter.SPLIT_RAW_BYTES, in.available());
+    return readSplit(attempt, in);
   }
 
   static Object readSplit(HadoopAttempt attempt, DataInputStream in)

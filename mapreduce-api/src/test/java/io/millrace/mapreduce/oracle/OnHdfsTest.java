@@ -21,7 +21,9 @@ import org.apache.hadoop.hdfs.MiniDFSCluster;
 import org.apache.hadoop.io.IntWritable;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.mapreduce.Job;
+import org.apache.hadoop.mapreduce.Mapper;
 import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
+import org.apache.hadoop.mapreduce.lib.input.FileSplit;
 import org.apache.hadoop.mapreduce.lib.map.TokenCounterMapper;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
 import org.apache.hadoop.mapreduce.lib.reduce.IntSumReducer;
@@ -97,6 +99,24 @@ public class OnHdfsTest {
     assertThat(hdfs.listStatus(new Path("/data/failed"))).isEmpty();
   }
 
+  @Test
+  public void aMapMayRunAgainOverAFileThatGrewButNotOverOneThatWasReplaced() throws Exception {
+    for (boolean appends : List.of(true, false)) {
+      Path log = new Path("/data/log-" + appends);
+      try (OutputStream out = hdfs.create(log)) {
+        out.write("a\n".getBytes(UTF_8));
+      }
+      Job job = ENGINES.job(onHdfs(ENGINES.millrace()), own -> countWords(own, "of-" + appends));
+      FileInputFormat.setInputPaths(job, log);
+      job.setMapperClass(Logging.class);
+      job.getConfiguration().setBoolean("appends", appends);
+      assertThat(job.waitForCompletion(false)).isEqualTo(appends);
+      assertThat(job.getStatus().getFailureInfo().contains(log + " has changed"))
+          .isNotEqualTo(appends);
+      assertThat(hdfs.getFileStatus(log).getLen()).isGreaterThan(2);
+    }
+  }
+
   private static void assertPagesWerePrivateAndAreGone() throws IOException {
     for (FileStatus file : SEEN.stream().filter(FileStatus::isFile).toList()) {
       Path directory = file.getPath().getParent();
@@ -128,6 +148,22 @@ public class OnHdfsTest {
     job.setOutputKeyClass(Text.class);
     job.setOutputValueClass(IntWritable.class);
     job.setNumReduceTasks(2);
+  }
+
+  /** Its first attempt writes to its own file, and fails. */
+  static final class Logging extends TokenCounterMapper {
+    @Override
+    protected void setup(Mapper<Object, Text, Text, IntWritable>.Context context)
+        throws IOException {
+      if (context.getTaskAttemptID().getId() == 0) {
+        Path log = ((FileSplit) context.getInputSplit()).getPath();
+        boolean appends = context.getConfiguration().getBoolean("appends", false);
+        try (OutputStream out = appends ? hdfs.append(log) : hdfs.create(log)) {
+          out.write("b\nc\n".getBytes(UTF_8));
+        }
+        throw new IOException("once");
+      }
+    }
   }
 
   static final class Looking extends IntSumReducer<Text> {

@@ -11,6 +11,7 @@ import io.millrace.dataflow.internal.step.Receiver;
 import io.millrace.hdfsio.serial.Serializations;
 import io.millrace.mapreduce.task.GuestAttempt;
 import io.millrace.mapreduce.task.HadoopIds;
+import io.millrace.mapreduce.task.InputVersions;
 import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
@@ -87,9 +88,10 @@ public final class FormatReading implements Serializable {
               : List.of(conf.getInputFormat().getSplits(conf, conf.getNumMapTasks()));
       JobSettings found = JobSettings.between(before, conf);
       Serializations serializations = new Serializations(conf);
+      InputVersions versions = new InputVersions(conf);
       List<Split> splits = new ArrayList<>();
       for (Object split : made) {
-        splits.add(pack(split, serializations, found));
+        splits.add(pack(split, serializations, versions, found));
       }
       return splits;
     } catch (InterruptedException e) {
@@ -98,7 +100,8 @@ public final class FormatReading implements Serializable {
     }
   }
 
-  private Split pack(Object split, Serializations serializations, JobSettings found)
+  private Split pack(
+      Object split, Serializations serializations, InputVersions versions, JobSettings found)
       throws IOException, InterruptedException {
     ByteSink out = new ByteSink(256);
     Text.writeString(out, split.getClass().getName());
@@ -113,7 +116,7 @@ public final class FormatReading implements Serializable {
       hosts = ((org.apache.hadoop.mapred.InputSplit) split).getLocations();
     }
     return new FormatSplit(
-        Arrays.copyOf(out.array(), out.length()),
+        versions.stamp(Arrays.copyOf(out.array(), out.length())),
         Math.max(0, length),
         hosts == null || Arrays.equals(hosts, new String[] {"localhost"})
             ? List.of()
