@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import io.millrace.dataflow.function.Condition;
 import io.millrace.dataflow.function.EmitFunction;
+import io.millrace.dataflow.function.Emitter;
 import io.millrace.dataflow.function.MapFunction;
 import io.millrace.dataflow.function.PairFunction;
 import io.millrace.dataflow.internal.Erased;
@@ -29,12 +30,14 @@ import io.millrace.dataflow.internal.session.Actions;
 import io.millrace.dataflow.internal.step.Step;
 import io.millrace.dataflow.io.Lines;
 import io.millrace.dataflow.io.Sink;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /**
  * Elements in partitions, described but not yet computed. Operators return a new dataset and run
@@ -57,6 +60,21 @@ public final class Dataset<T> {
 
   public <R> Dataset<R> flatMap(MapFunction<? super T, ? extends Iterable<R>> function) {
     return next(Narrow.flatten(Narrow.map(node, function)));
+  }
+
+  /** As {@link #flatMap}, for a function that returns a stream. Each stream is closed. */
+  public <R> Dataset<R> flatMapStream(MapFunction<? super T, ? extends Stream<R>> function) {
+    Objects.requireNonNull(function, "An operator's argument is null");
+    return mapMulti(
+        (T element, Emitter<R> out) -> {
+          try (Stream<R> results = function.apply(element)) {
+            Objects.requireNonNull(results, "The function of flatMapStream has returned null");
+            // Unlike forEach, this stays on the task's thread even if the stream is parallel.
+            for (Iterator<R> each = results.iterator(); each.hasNext(); ) {
+              out.emit(each.next());
+            }
+          }
+        });
   }
 
   /** As {@link #flatMap}, with no collection for each element. */

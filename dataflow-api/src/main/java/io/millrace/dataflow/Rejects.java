@@ -22,11 +22,15 @@ public final class Rejects {
     return to(JsonLines.of(BadRow.class).to(directory));
   }
 
+  /** In any format. With {@link FileSink#overwrite}, it replaces the rows of an earlier run. */
   public static Rejects to(FileSink<BadRow> sink) {
     return new Rejects(sink);
   }
 
-  /** How many rows were set aside by the last action that read the source. */
+  /**
+   * How many rows were set aside by the last action that read the source, among those that it read.
+   * A limit may stop it early.
+   */
   public long count() {
     return log.count();
   }

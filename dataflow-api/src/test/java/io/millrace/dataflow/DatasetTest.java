@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.Rule;
 import org.junit.Test;
 
@@ -245,5 +246,30 @@ public class DatasetTest {
 
     assertThatThrownBy(() -> cached.map(n -> 1 / n).count()).hasMessageContaining("/ by zero");
     assertThat(cached.collect()).containsExactly(0, 1);
+  }
+
+  @Test
+  public void streamsAreFlattenedInOrderAndClosed() {
+    Dataflow flow = flows.open();
+    Counter closed = flow.counter();
+    Dataset<Integer> flat =
+        flow.of(1, 3).flatMapStream(n -> Stream.of(n, n + 1).parallel().onClose(closed::increment));
+
+    assertThat(flat.collect()).containsExactly(1, 2, 3, 4);
+    assertThat(closed.value()).isEqualTo(2);
+    assertThat(flow.lastRun().toString()).contains("flatMapStream at DatasetTest.java:");
+  }
+
+  @Test
+  public void pairsHaveOrdersThatChainWithoutTypeArguments() {
+    Pair<String, Long> a = new Pair<>("a", 2L);
+    Pair<String, Long> b = new Pair<>("b", 1L);
+    Pair<String, Long> c = new Pair<>("c", 2L);
+    Dataset<Pair<String, Long>> pairs = flows.open().from(List.of(c, b, a));
+
+    assertThat(pairs.sort(Pair.byValueDescending().thenBy(Pair::key)).collect())
+        .containsExactly(a, c, b);
+    assertThat(pairs.sort(Pair.byValue()).collect()).containsExactly(b, c, a);
+    assertThat(pairs.top(2, Pair.byKey()).collect()).containsExactly(a, b);
   }
 }

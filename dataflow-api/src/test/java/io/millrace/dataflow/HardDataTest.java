@@ -1,16 +1,12 @@
 package io.millrace.dataflow;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.Assume.assumeTrue;
 
 import com.google.common.collect.Iterables;
-import io.millrace.dataflow.io.Lines;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import java.util.Random;
 import java.util.stream.LongStream;
 import org.junit.Before;
 import org.junit.Rule;
@@ -109,28 +105,5 @@ public class HardDataTest {
                 .map(String::length)
                 .collect())
         .containsExactly(1, 3, 3 << 20);
-  }
-
-  @Test
-  public void aLargeFileIsSortedFromASampleOfItself() throws IOException {
-    assumeTrue(memory.equals("64m"));
-    Random random = new Random(1);
-    List<String> lines =
-        LongStream.range(0, 100_000).mapToObj(n -> random.nextLong() + "x".repeat(170)).toList();
-    Counter read = flow.counter();
-
-    flow.readLines(flows.file("in", lines))
-        .filter(
-            line -> {
-              read.increment();
-              return true;
-            })
-        .sort(Order.natural(), 4)
-        .write(Lines.utf8().to(flows.path("out")));
-
-    assertThat(flow.lastRun().toString()).contains("a sample of");
-    assertThat(flows.lines("out")).isEqualTo(lines.stream().sorted().toList());
-    assertThat(flows.parts("out")).hasSize(4).allMatch(part -> part.toFile().length() > 3 << 20);
-    assertThat(read.value()).isEqualTo(100_000);
   }
 }

@@ -75,6 +75,8 @@ public class ManualTest {
                 + "}}}");
 
     assertThat(printed).contains("north  2024-03-01  1         12.50", "[0]", "2 read, 0 rejected");
+    assertThat(printed)
+        .contains("[Pair[key=be, value=2], Pair[key=to, value=2]]", "[3, 15.50]", "[Harbour Inn]");
     assertThat(flows.lines("report")).contains("Corner Cafe,2", "Harbour Inn,0");
     assertThat(flows.lines("regions")).containsExactly("N");
     assertThat(flows.parts("tokens")).hasSize(2);

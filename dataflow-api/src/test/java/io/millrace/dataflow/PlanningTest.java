@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Random;
 import java.util.stream.LongStream;
 import org.junit.Rule;
 import org.junit.Test;
@@ -156,7 +157,9 @@ public class PlanningTest {
         .asString()
         .contains("broadcast, as hinted");
     assertThatThrownBy(() -> left.hint(JoinHint.BROADCAST).leftJoin(right, (a, b) -> a))
-        .hasMessageContaining("cannot broadcast");
+        .hasMessageContainingAll("cannot broadcast", "give it to the other input");
+    assertThatThrownBy(() -> left.fullJoin(right.hint(JoinHint.BROADCAST), (a, b) -> 0))
+        .hasMessageEndingWith("Remove the hint");
   }
 
   @Test
@@ -315,5 +318,46 @@ public class PlanningTest {
           counter.increment();
           return n;
         });
+  }
+
+  @Test
+  public void aLargeFileIsSortedFromASampleOfItself() throws IOException {
+    Dataflow flow = flows.open("millrace.mode=materialized", "millrace.memory=64m");
+    Random random = new Random(1);
+    List<String> lines =
+        LongStream.range(0, 100_000).mapToObj(n -> random.nextLong() + "x".repeat(170)).toList();
+    Counter read = flow.counter();
+
+    flow.readLines(flows.file("in", lines))
+        .filter(
+            line -> {
+              read.increment();
+              return true;
+            })
+        .sort(Order.natural(), 4)
+        .write(Lines.utf8().to(flows.path("out")));
+
+    assertThat(flow.lastRun().toString()).contains("a sample of");
+    assertThat(flows.lines("out")).isEqualTo(lines.stream().sorted().toList());
+    assertThat(flows.parts("out")).hasSize(4).allMatch(part -> part.toFile().length() > 3 << 20);
+    assertThat(read.value()).isEqualTo(100_000);
+  }
+
+  @Test
+  public void eachActionNumbersItsStagesFromZero() {
+    Dataflow flow = flows.open();
+    Dataset<Long> kept = flow.range(0, 10).distinct().cache();
+    assertThat(kept.count()).isEqualTo(10);
+    Dataset<Long> failing = kept.map(n -> n % 2).distinct().map(n -> 1 / n);
+
+    assertThat(stages(failing.explain()))
+        .map(s -> s.substring(0, 8))
+        .containsExactly("Stage 0:", "Stage 1:");
+    assertThatThrownBy(failing::count).hasMessageContaining("of stage 1,");
+    assertThat(stages(flow.lastRun()))
+        .map(s -> s.substring(0, 8))
+        .containsExactly("Stage 0:", "Stage 1:");
+    assertThat(edges(flow.lastRun()).get(0)).contains("<- Stage 1 of an earlier action");
+    assertThat(edges(flow.lastRun()).get(1)).contains("<- Stage 0:");
   }
 }

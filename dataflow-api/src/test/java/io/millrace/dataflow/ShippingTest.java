@@ -8,7 +8,10 @@ import java.io.Serializable;
 import java.net.URI;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.sql.Date;
+import java.sql.Timestamp;
 import java.util.List;
+import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.junit.Rule;
 import org.junit.Test;
@@ -106,5 +109,30 @@ public class ShippingTest {
 
     assertThatThrownBy(addresses::collect)
         .hasMessageContainingAll("flatMap at ShippingTest.java:", "java.net.URI", "tried once");
+  }
+
+  @Test
+  public void aCapturedRecordOrDatasetGetsAdviceOfItsOwn() {
+    Page page = new Page("a", URI.create("a"));
+    Dataset<Integer> numbers = flows.open().of(1);
+
+    assertThatThrownBy(() -> numbers.map(n -> page.title()))
+        .hasMessageContaining("implements Serializable");
+    assertThatThrownBy(() -> numbers.map(n -> numbers.count()))
+        .hasMessageContaining("use mapWith or a join");
+  }
+
+  @Test
+  public void commonClassesThatCannotBeStoredArePointedToTheirSubstitutes() {
+    Dataset<Integer> numbers = flows.open().of(1);
+
+    assertThatThrownBy(() -> numbers.map(n -> new Timestamp(n)).collect())
+        .hasMessageContaining("use an Instant");
+    assertThatThrownBy(() -> numbers.map(n -> new Date(n)).collect())
+        .hasMessageContaining("use a LocalDate");
+    assertThatThrownBy(() -> numbers.map(n -> Map.entry(n, n)).collect())
+        .hasMessageContaining("use a Pair");
+    assertThatThrownBy(() -> numbers.keyBy(n -> n).mapGroups((key, all) -> all).collect())
+        .hasMessageContaining("copy its elements into a list");
   }
 }

@@ -1,6 +1,7 @@
 package io.millrace.dataflow.io;
 
 import io.millrace.dataflow.DataflowException;
+import io.millrace.dataflow.internal.Substitutes;
 import io.millrace.dataflow.internal.csv.CsvReader;
 import io.millrace.dataflow.internal.csv.CsvWriter;
 import io.millrace.dataflow.internal.csv.Dialect;
@@ -56,7 +57,9 @@ public final class Csv<T> extends FileFormat<T> {
                 + component.getName()
                 + ", which is a "
                 + component.getGenericType().getTypeName()
-                + "; JsonLines and Parquet take nested values");
+                + "; "
+                + Substitutes.advice(
+                    ValueTypes.unwrapped(component), "JsonLines and Parquet take nested values"));
       }
     }
     return new Csv<>(record);

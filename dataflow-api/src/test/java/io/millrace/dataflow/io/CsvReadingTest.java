@@ -114,7 +114,7 @@ public class CsvReadingTest {
             tuple("line 4", null, null),
             tuple("line 5", null, null),
             tuple("line 6", "id", ""),
-            tuple("line 7", "field 2", "\"d\"e"),
+            tuple("line 7", "customerName", "\"d\"e"),
             tuple("line 8", null, null),
             tuple("line 9", "id", "3000000000"));
     assertThat(rejected.get(1).reason())

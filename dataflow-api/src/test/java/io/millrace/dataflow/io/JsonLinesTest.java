@@ -155,4 +155,26 @@ public class JsonLinesTest {
     cycle.add(new Item(1, null, cycle));
     assertThatThrownBy(() -> files.write(ITEMS, cycle)).hasMessageContaining("200 levels");
   }
+
+  @Test
+  public void anObjectWithoutAnyMatchingKeyIsABadRow() throws Exception {
+    record User(@Nullable String userName) {}
+    JsonLines<User> users = JsonLines.of(User.class);
+
+    assertThat(files.rejects(users, json("{'a':1,'b':{'userName':'x'}}")))
+        .extracting(BadRow::reason)
+        .containsExactly("no component of User [userName] matches one of the keys [a, b]");
+    assertThat(files.read(users, json("{}\n{'a':1,'user_name':null}")))
+        .containsExactly(new User(null), new User(null));
+    assertBad("{'x':0,'id':1,'parts':[{'y':2}]}", "parts[0]", "one of the keys [y]");
+  }
+
+  @Test
+  public void noKeyNeedsToMatchIfFoldersFillTheRecord() throws Exception {
+    record Id(int id) {}
+    String out = files.newFolder().toString();
+    new IoFixture().write(ITEMS.to(out).partitionBy("id"), List.of(new Item(7, "a", null)));
+
+    assertThat(new IoFixture().read(JsonLines.of(Id.class).from(out))).containsExactly(new Id(7));
+  }
 }

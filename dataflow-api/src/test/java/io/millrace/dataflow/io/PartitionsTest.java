@@ -172,6 +172,45 @@ public class PartitionsTest {
   }
 
   @Test
+  public void refusesFewerOrMoreKeysThanTheTableHasBeforeAnythingRuns() throws Exception {
+    put("city=a/.hidden", "");
+    put("city=b/day=1/old", "1");
+    assertRefused(
+        sink.partitionBy("city").overwritePartitions(),
+        "it holds city=b/day=1, so it is partitioned by more than city");
+    assertRefused(
+        sink.partitionBy("city", "id").overwritePartitions(), "not partitioned by city, id");
+  }
+
+  @Test
+  public void neverReplacesAPartitionThatIsDividedFurther() throws Exception {
+    put("city=a/old", "1");
+    put("city=b/day=1/old", "2");
+    List<String> before = tree(out);
+    List<Visit> rows = List.of(new Visit(3, "b", "2"));
+
+    assertThatThrownBy(() -> io.write(sink.partitionBy("city").overwritePartitions(), rows))
+        .hasMessageContaining("it holds city=b/day=1");
+    assertThat(tree(out)).isEqualTo(before);
+  }
+
+  @Test
+  public void refusesAnotherFormatButNotAnotherCompression() throws Exception {
+    record Stay(int id, String city) {}
+    put("city=a/part-0.c000.json.gz", "");
+    String table = out.toString();
+    for (FileFormat<Stay> other : List.of(Csv.of(Stay.class), Parquet.of(Stay.class))) {
+      assertRefused(
+          other.to(table).partitionBy("city").overwritePartitions(),
+          "city=a/part-0.c000.json.gz, which is not in this write's format");
+    }
+
+    JsonLines<Stay> json = JsonLines.of(Stay.class);
+    io.write(json.to(table).partitionBy("city").overwritePartitions(), List.of(new Stay(1, "a")));
+    assertThat(io.read(json.from(table))).containsExactly(new Stay(1, "a"));
+  }
+
+  @Test
   public void refusesPartitionsThatCannotWork() {
     assertRefused(sink.partitionBy("town"), "no component town, only [id, city, day]");
     assertRefused(sink.partitionBy("city", "city"), "named twice");

@@ -1,6 +1,7 @@
 package io.millrace.dataflow.internal.codec;
 
 import io.millrace.dataflow.Pair;
+import io.millrace.dataflow.internal.Substitutes;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -63,12 +64,16 @@ final class Forms {
       return WritableForm.of(this, type);
     } else if (Container.isContainer(type)) {
       return ContainerForm.of(this, type);
+    } else if (Substitutes.onlyYields(type)) {
+      throw new Unwritable(type, "copy its elements into a list.");
     }
     throw new Unwritable(
         type,
-        "use a record instead. Its components may be primitives, strings, enums, java.time values,"
-            + " BigDecimal, BigInteger, UUID, Optional, arrays, lists, sets, maps, Writables and"
-            + " other records.");
+        Substitutes.advice(
+            type,
+            "use a record instead. Its components may be primitives, strings, enums, java.time values,"
+                + " BigDecimal, BigInteger, UUID, Optional, arrays, lists, sets, maps, Writables and"
+                + " other records."));
   }
 
   private static int builtInTag(Class<?> type) {

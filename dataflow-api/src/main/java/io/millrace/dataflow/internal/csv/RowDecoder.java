@@ -1,5 +1,6 @@
 package io.millrace.dataflow.internal.csv;
 
+import com.google.common.primitives.Ints;
 import io.millrace.dataflow.internal.files.InputFile;
 import io.millrace.dataflow.internal.record.FieldSource;
 import io.millrace.dataflow.internal.record.RecordShape;
@@ -21,6 +22,7 @@ final class RowDecoder<T> implements FieldSource {
 
   private final Class<T> type;
   private final RecordShape<T> shape;
+  private final RecordColumns record;
   private final RowScanner row;
   private final Layout layout;
 
@@ -41,6 +43,7 @@ final class RowDecoder<T> implements FieldSource {
       Layout layout,
       RowScanner row) {
     this.type = type;
+    this.record = record;
     this.layout = layout;
     this.row = row;
     shape = RecordShape.of(type);
@@ -81,7 +84,7 @@ final class RowDecoder<T> implements FieldSource {
     int malformed = row.malformedField();
     if (malformed >= 0) {
       throw new BadValue(
-          "field " + (malformed + 1),
+          nameOf(malformed),
           row.raw(malformed),
           "text follows the closing quote; a quote inside quotes must be doubled,"
               + " and a file that quotes nothing needs noQuotes()");
@@ -110,6 +113,12 @@ final class RowDecoder<T> implements FieldSource {
     } catch (RuntimeException e) {
       throw BadValue.refusedBy(type, e);
     }
+  }
+
+  /** The component that a column fills, or else the column's number. */
+  private String nameOf(int column) {
+    int field = Ints.indexOf(layout.columnOf(), column);
+    return field >= 0 ? record.name(field) : Integer.toString(column + 1);
   }
 
   private boolean repeatsHeader() {

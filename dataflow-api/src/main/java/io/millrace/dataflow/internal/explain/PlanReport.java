@@ -17,7 +17,7 @@ public record PlanReport(List<StageNote> stages, int omitted, boolean estimated)
     for (StageNote stage : stages) {
       text.append(title(stage)).append('\n');
       for (StageNote.Input input : stage.inputs()) {
-        text.append("  <- ").append(name(input.producer())).append(": ");
+        text.append("  <- ").append(input.producer()).append(": ");
         text.append(input.description()).append('\n');
       }
       for (String operator : stage.operators()) {
@@ -31,11 +31,11 @@ public record PlanReport(List<StageNote> stages, int omitted, boolean estimated)
     StringBuilder dot = new StringBuilder("digraph plan {\n  node [shape=box];\n");
     dot.append("  label=").append(quoted(footnote())).append(";\n");
     for (StageNote stage : stages) {
-      String node = quoted(name(stage.number()));
+      String node = quoted(stage.name());
       String label = title(stage) + "\n" + String.join("\n", stage.operators()) + "\n";
       dot.append("  ").append(node).append(" [label=").append(quoted(label)).append("];\n");
       for (StageNote.Input input : stage.inputs()) {
-        dot.append("  ").append(quoted(name(input.producer()))).append(" -> ").append(node);
+        dot.append("  ").append(quoted(input.producer())).append(" -> ").append(node);
         dot.append(" [label=").append(quoted(input.description())).append("];\n");
       }
     }
@@ -43,15 +43,11 @@ public record PlanReport(List<StageNote> stages, int omitted, boolean estimated)
   }
 
   private String title(StageNote stage) {
-    return name(stage.number())
+    return stage.name()
         + ": "
         + stage.tasks()
         + (stage.tasks() == 1 ? " task" : " tasks")
         + (stage.outcome().isEmpty() ? "" : ", " + stage.outcome());
-  }
-
-  private static String name(int stage) {
-    return "Stage " + stage;
   }
 
   private String footnote() {

@@ -47,7 +47,7 @@ public final class FileWriting<T> implements Writing<T> {
           "Cannot overwrite partitions of " + directory + " without partitionBy");
     }
     Path path = Locations.real(Locations.resolve(directory, conf));
-    Target target = new Target(new Folders(path, conf), path, mode, layout.keys());
+    Target target = new Target(new Folders(path, conf), path, mode, layout);
     target.check();
     return new FileWriting<>(path, Locations.child(target.stagingArea(), id), layout, mode);
   }
@@ -57,7 +57,7 @@ public final class FileWriting<T> implements Writing<T> {
   }
 
   private Target target(Folders folders) {
-    return new Target(folders, path(target), mode, layout.keys());
+    return new Target(folders, path(target), mode, layout);
   }
 
   @Override

@@ -101,11 +101,7 @@ public final class InputStreams {
     String format = Signatures.binaryFormat(head);
     if (format != null) {
       throw new DataflowException(
-          file.name()
-              + " holds "
-              + format
-              + " data, not text. Compression is known by the file's extension: "
-              + Decoders.READABLE);
+          file.name() + " holds " + format + " data, not text. " + howToRead(format));
     }
     String marked = Signatures.markedCharset(head);
     if (charset != null && marked != null && !marked.startsWith(charset.name())) {
@@ -115,8 +111,18 @@ public final class InputStreams {
               + marked
               + ", but is being read as "
               + charset
-              + ". Name the file's character set");
+              + ". Name the file's character set with charset(...), or with Lines.in(...) for lines");
     }
+  }
+
+  private static String howToRead(String format) {
+    return switch (format) {
+      case "Parquet" -> "Read it with Parquet.of(...)";
+      case "SequenceFile", "Avro" -> "Read it with HadoopFormats.read(...) and its input format";
+      case "zip or Excel" -> "Unpack it, or save the sheet as CSV";
+      case "xz", "7z", "rar", "lzo" -> "Unpack it";
+      default -> "Compression is known by the file's extension: " + Decoders.READABLE;
+    };
   }
 
   private static Path pathOf(InputFile file) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.dataflow.DataflowException;
+import io.millrace.dataflow.io.BadRow;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,13 +27,17 @@ final class Target {
   private final Folders folders;
   private final Path path;
   private final WriteMode mode;
+  private final FileLayout<?> layout;
   private final List<String> keys;
+  private final OldPartitions oldPartitions;
 
-  Target(Folders folders, Path path, WriteMode mode, List<String> keys) {
+  Target(Folders folders, Path path, WriteMode mode, FileLayout<?> layout) {
     this.folders = folders;
     this.path = path;
     this.mode = mode;
-    this.keys = keys;
+    this.layout = layout;
+    keys = layout.keys();
+    oldPartitions = new OldPartitions(folders, path, layout);
   }
 
   /** Refuses a target that holds what this write must not replace. */
@@ -48,11 +53,15 @@ final class Target {
       throw refusal("it is a file, not a folder");
     }
     if (mode == WriteMode.OVERWRITE_PARTITIONS) {
-      oldPartitions("", 0);
+      oldPartitions.checkLayout();
     } else if (mode == WriteMode.CREATE
         && !Replacement.within(folders, path).isPending()
         && !entries(path).isEmpty()) {
-      throw refusal("it already exists and is not empty. Remove it, or ask for overwrite()");
+      throw refusal(
+          "it already exists and is not empty. Remove it, or "
+              + (layout.writer().type() == BadRow.class
+                  ? "use Rejects.to(sink.overwrite()) with a sink such as JsonLines.of(BadRow.class).to(folder)"
+                  : "ask for overwrite()"));
     }
   }
 
@@ -153,12 +162,13 @@ final class Target {
   /** Finds the old leaves with the values of a new one, however they were escaped. */
   private void findReplaced(Path fresh, String prefix, int depth, List<String> removed)
       throws IOException {
-    for (String name : oldPartitions(prefix, depth)) {
+    for (String name : oldPartitions.names(prefix, depth)) {
       Path same = Locations.child(fresh, requireNonNull(PartitionFolder.parse(name)).name());
       if (!folders.exists(same)) {
         continue;
       }
       if (depth == keys.size() - 1) {
+        oldPartitions.checkLeaf(prefix + name + "/");
         removed.add(prefix + name);
       } else {
         findReplaced(same, prefix + name + "/", depth + 1, removed);
@@ -179,24 +189,5 @@ final class Target {
         added.add(entry);
       }
     }
-  }
-
-  /** Data in any other layout would stay, and be read along with the rows that replace it. */
-  private List<String> oldPartitions(String prefix, int depth) throws IOException {
-    List<String> names = folders.names(Locations.child(path, prefix));
-    names.removeIf(name -> Locations.isHidden(name, true));
-    for (String name : names) {
-      PartitionFolder folder = PartitionFolder.parse(name);
-      if (folder == null || !folder.key().equals(keys.get(depth))) {
-        throw refusal(
-            "it holds "
-                + prefix
-                + name
-                + ", so it is not partitioned by "
-                + String.join(", ", keys)
-                + ". Only overwrite() can change that");
-      }
-    }
-    return names;
   }
 }

@@ -2,6 +2,7 @@ package io.millrace.dataflow.internal.json;
 
 import com.google.common.reflect.TypeToken;
 import io.millrace.dataflow.DataflowException;
+import io.millrace.dataflow.internal.Substitutes;
 import io.millrace.dataflow.internal.text.Cells;
 import io.millrace.dataflow.internal.text.Spelling;
 import io.millrace.dataflow.internal.text.ValueTypes;
@@ -106,7 +107,10 @@ public final class Bindings {
             + type.getTypeName()
             + " in "
             + where
-            + ": use single values, records, arrays, Optional, List, Set, or a Map whose keys are"
-            + " single values");
+            + ": "
+            + Substitutes.advice(
+                type,
+                "use single values, records, arrays, Optional, List, Set, or a Map whose keys are"
+                    + " single values"));
   }
 }

@@ -10,6 +10,7 @@ import io.millrace.dataflow.internal.text.BoxedFields;
 import io.millrace.dataflow.internal.text.RecordColumns;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,12 +21,18 @@ import org.jspecify.annotations.Nullable;
 /** A record, as a JSON object whose names match its components as a CSV header does. */
 final class RecordBinding extends Binding {
   private static final int MAX_KNOWN_NAMES = 1000;
+  private static final int MAX_SHOWN_KEYS = 20;
 
   private final Class<?> type;
   private final RecordShape<Object> shape;
   private final RecordColumns columns;
   private final List<Binding> components = new ArrayList<>();
   private final Map<String, Integer> knownNames = new HashMap<>();
+
+  /**
+   * The first unknown keys of the current object. Valid only while none of its keys has matched.
+   */
+  private final String[] unknownKeys = new String[MAX_SHOWN_KEYS];
 
   @SuppressWarnings("unchecked") // It is given only records of this class.
   RecordBinding(Class<?> type) {
@@ -62,19 +69,32 @@ final class RecordBinding extends Binding {
     BoxedFields fields = new BoxedFields(components.size());
     boolean[] seen = new boolean[components.size()];
     int field = RecordColumns.NONE;
+    int unknown = 0;
+    boolean matched = false;
     try {
       for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
         field = fieldOf(name);
         json.nextToken();
         if (field == RecordColumns.NONE) {
+          if (!matched && unknown++ < MAX_SHOWN_KEYS) {
+            unknownKeys[unknown - 1] = name;
+          }
           json.skipChildren();
         } else if (seen[field]) {
           throw new BadValue("two keys match this component, one of them '" + name + "'");
         } else {
           seen[field] = true;
+          matched = true;
           fields.set(field, components.get(field).read(json));
         }
       }
+    } catch (BadValue e) {
+      throw e.within(columns.name(field));
+    }
+    if (!matched && unknown > 0 && defaults.size() < seen.length) {
+      throw noKeyMatches(unknown);
+    }
+    try {
       for (field = 0; field < seen.length; field++) {
         if (!seen[field]) {
           boolean given = defaults.containsKey(field);
@@ -89,6 +109,21 @@ final class RecordBinding extends Binding {
     } catch (RuntimeException e) {
       throw BadValue.refusedBy(type, e);
     }
+  }
+
+  private BadValue noKeyMatches(int keys) {
+    List<String> names = new ArrayList<>();
+    for (int field = 0; field < columns.size(); field++) {
+      names.add(columns.name(field));
+    }
+    return new BadValue(
+        "no component of "
+            + type.getSimpleName()
+            + " "
+            + names
+            + " matches one of the keys "
+            + Arrays.asList(unknownKeys).subList(0, Math.min(keys, MAX_SHOWN_KEYS))
+            + (keys > MAX_SHOWN_KEYS ? " or " + (keys - MAX_SHOWN_KEYS) + " more" : ""));
   }
 
   private int fieldOf(String name) {

@@ -49,7 +49,9 @@ public final class JoinNode extends Node {
     right.node().checkStorable(site);
     if (hint == JoinHint.BROADCAST && !canShare(hintIsLeft)) {
       throw new DataflowException(
-          site + " cannot broadcast an input whose unmatched elements it has to find");
+          site
+              + " cannot broadcast an input whose unmatched elements it has to find. Remove the hint"
+              + (canShare(!hintIsLeft) ? ", or give it to the other input if that is small" : ""));
     }
   }
 

@@ -126,7 +126,7 @@ public final class LoopNode extends Node {
     int rounds = pretending ? Math.min(1, maxRounds) : maxRounds;
     boolean done = false;
     for (int round = 1; round <= rounds && !done; round++) {
-      int firstStage = planner.action().stageCount();
+      int firstStage = planner.action().stageNumbers().count();
       held.put(body.variable, state);
       Pending next = new Planner(planner.action(), List.of(body.result)).plan(body.result);
       state = planner.launcher().keep(next, isKeyed(), storage(planner, round));

@@ -2,6 +2,7 @@ package io.millrace.dataflow.internal.parquet;
 
 import com.google.common.reflect.TypeToken;
 import io.millrace.dataflow.DataflowException;
+import io.millrace.dataflow.internal.Substitutes;
 import io.millrace.dataflow.internal.record.RecordShape;
 import io.millrace.dataflow.internal.text.Cells;
 import java.lang.reflect.GenericArrayType;
@@ -95,7 +96,10 @@ sealed interface ValueType {
             + path
             + ", of type "
             + type.getTypeName()
-            + ". Use a number, string, enum, time or record, or an array, List, Set, Map or"
-            + " Optional of those");
+            + ": "
+            + Substitutes.advice(
+                type,
+                "use a number, string, enum, time or record, or an array, List, Set, Map or"
+                    + " Optional of those"));
   }
 }

@@ -19,11 +19,7 @@ public interface Action {
   /** Whether nothing is really run, because the plan is only being explained. */
   boolean isPretending();
 
-  /** How many numbers {@link #nextStage} has given out. */
-  int stageCount();
-
-  /** The next number for a stage's note. */
-  int nextStage();
+  StageNumbers stageNumbers();
 
   Launched launch(Draft stage) throws IOException;
 

@@ -108,7 +108,7 @@ public final class Launcher {
     List<List<Part>> tasks = tasks(chain);
     RejectLog rejects = chain.head().rejects();
     BadRows badRows = rejects == null ? null : counts ? action.prepare(rejects) : new BadRows(null);
-    StageNote note = new StageNote(action.nextStage(), tasks.size(), chain);
+    StageNote note = new StageNote(action.stageNumbers(), tasks.size(), chain);
     stages.add(
         action.launch(new Draft(chain, tasks, firstTask, routing, storage, badRows, counts, note)));
     if (chain.head().stored() != null) {

@@ -9,19 +9,21 @@ public final class StageNote {
   /**
    * An edge into the stage.
    *
-   * @param producer the number of another note of the same session
+   * @param producer the name of the stage that it comes from
    * @param description its kind and the reason for it
    */
-  public record Input(int producer, String description) {}
+  public record Input(String producer, String description) {}
 
+  private final StageNumbers numbers;
   private final int number;
   private final int tasks;
   private final List<Input> inputs = new ArrayList<>();
   private final List<String> operators = new ArrayList<>();
   private String outcome = "";
 
-  StageNote(int number, int tasks, Chain chain) {
-    this.number = number;
+  StageNote(StageNumbers numbers, int tasks, Chain chain) {
+    this.numbers = numbers;
+    number = numbers.next();
     this.tasks = tasks;
     Stored head = chain.head().stored();
     if (head == null) {
@@ -45,8 +47,23 @@ public final class StageNote {
   private void addInputs(Stored stored, String description) {
     String storage = stored.storage().name().toLowerCase(Locale.ROOT);
     for (Launched stage : stored.stages()) {
-      inputs.add(new Input(stage.note().number, storage + " " + description));
+      inputs.add(new Input(nameOf(stage.note()), storage + " " + description));
     }
+  }
+
+  /** A cache outlives the action that has numbered its stages. */
+  private String nameOf(StageNote producer) {
+    if (producer.numbers == numbers) {
+      return producer.name();
+    }
+    List<String> steps = producer.operators;
+    return producer.name()
+        + " of an earlier action"
+        + (steps.isEmpty() ? "" : " (" + steps.get(steps.size() - 1) + ")");
+  }
+
+  public String name() {
+    return "Stage " + number;
   }
 
   public int number() {

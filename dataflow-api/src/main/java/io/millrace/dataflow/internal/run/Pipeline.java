@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.millrace.core.task.TaskContext;
 import io.millrace.core.task.TaskObserver;
+import io.millrace.dataflow.DataflowException;
 import io.millrace.dataflow.internal.Erased;
 import io.millrace.dataflow.internal.codec.Codec;
 import io.millrace.dataflow.internal.io.Split;
@@ -13,6 +14,7 @@ import io.millrace.dataflow.internal.step.Step;
 import io.millrace.dataflow.internal.step.StepContext;
 import io.millrace.dataflow.internal.step.StoredElements;
 import io.millrace.dataflow.io.Source;
+import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Iterator;
@@ -51,12 +53,25 @@ final class Pipeline implements TaskObserver {
         // Only the step that stores follows a limit which throws, and it holds nothing back.
       }
       finish();
+    } catch (DataflowException | IOException e) {
+      if (namesPlace(String.valueOf(e.getMessage()))) {
+        place = () -> "";
+      }
+      throw e;
     } finally {
       receivers.forEach(Receiver::close);
       if (feed != null) {
         feed.close();
       }
     }
+  }
+
+  /** A place is a file, or a file and a position. A reader's own errors name the file already. */
+  private boolean namesPlace(String message) {
+    String where = place.get();
+    int position = where.lastIndexOf(", ");
+    return message.contains(where)
+        || (position > 0 && message.startsWith(where.substring(0, position)));
   }
 
   private void open() throws Exception {

@@ -100,8 +100,7 @@ final class GrowingJob {
   Launched launch(Draft draft) throws IOException {
     // Encoding waits for the stage's inputs, whose tasks tell which classes they have stored.
     StageEncoding encoding = new StageEncoding(draft, stages, edges, this::send);
-    String name =
-        "Stage " + draft.note().number() + " [" + String.join(", ", draft.note().operators()) + "]";
+    String name = draft.note().name() + " [" + String.join(", ", draft.note().operators()) + "]";
     Stage stage =
         new Stage(name, encoding.program(outputs, types.names()), encoding.tasks(), policy);
     List<Output> output =

@@ -11,6 +11,7 @@ import io.millrace.dataflow.internal.plan.Launched;
 import io.millrace.dataflow.internal.plan.RejectLog;
 import io.millrace.dataflow.internal.plan.Sizing;
 import io.millrace.dataflow.internal.plan.StageNote;
+import io.millrace.dataflow.internal.plan.StageNumbers;
 import io.millrace.dataflow.internal.plan.Stored;
 import io.millrace.dataflow.internal.run.BadRows;
 import io.millrace.dataflow.internal.ship.Parcel;
@@ -35,6 +36,7 @@ public final class RunningAction implements Action {
   private final List<OpenWrite<?>> writes = new ArrayList<>();
   private final List<Integer> guards = new ArrayList<>();
   private final List<StageNote> notes;
+  private final StageNumbers stageNumbers;
   private @Nullable Held pretendedHeld;
   private @Nullable Sizing sizing;
   private @Nullable GrowingJob job;
@@ -45,6 +47,7 @@ public final class RunningAction implements Action {
     this.outer = outer;
     this.pretending = pretending;
     notes = outer == null || pretending ? new ArrayList<>() : outer.notes;
+    stageNumbers = outer == null || pretending ? new StageNumbers() : outer.stageNumbers;
   }
 
   @Override
@@ -82,13 +85,8 @@ public final class RunningAction implements Action {
   }
 
   @Override
-  public int stageCount() {
-    return session.stageCount();
-  }
-
-  @Override
-  public int nextStage() {
-    return session.nextStage();
+  public StageNumbers stageNumbers() {
+    return stageNumbers;
   }
 
   @Override

@@ -32,7 +32,6 @@ public final class Session {
   private Held held = new Held();
   private @Nullable RunningAction innermost;
   private volatile PlanReport lastRun = PlanReport.EMPTY;
-  private int stages;
   private boolean closed;
 
   public Session(Configuration original) {
@@ -91,7 +90,6 @@ public final class Session {
     RunningAction outer = innermost;
     RunningAction action = new RunningAction(this, outer, pretending);
     innermost = action;
-    int stagesBefore = stages;
     boolean succeeded = false;
     try {
       if (outer == null) {
@@ -119,9 +117,7 @@ public final class Session {
       if (outer == null) {
         held.recount();
       }
-      if (pretending) {
-        stages = stagesBefore;
-      } else if (outer == null) {
+      if (outer == null && !pretending) {
         lastRun = action.report();
       }
     }
@@ -190,13 +186,5 @@ public final class Session {
 
   Held held() {
     return held;
-  }
-
-  int stageCount() {
-    return stages;
-  }
-
-  int nextStage() {
-    return stages++;
   }
 }

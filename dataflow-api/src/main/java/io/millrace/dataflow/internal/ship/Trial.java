@@ -1,6 +1,9 @@
 package io.millrace.dataflow.internal.ship;
 
+import io.millrace.dataflow.Dataflow;
 import io.millrace.dataflow.DataflowException;
+import io.millrace.dataflow.Dataset;
+import io.millrace.dataflow.KeyedDataset;
 import java.io.IOException;
 import java.io.ObjectOutputStream;
 import java.io.OutputStream;
@@ -69,11 +72,23 @@ public final class Trial extends ObjectOutputStream {
         return holder(culprit, written.subList(0, i))
             + " "
             + culprit.getClass().getName()
-            + ", which is not Serializable. Copy what it needs into local variables, make the"
-            + " object inside mapPartitions, or pass data through Dataflow.broadcast";
+            + ", which is not Serializable. "
+            + advice(culprit);
       }
     }
     return failure.toString();
+  }
+
+  private static String advice(Object culprit) {
+    if (culprit instanceof Dataset
+        || culprit instanceof KeyedDataset
+        || culprit instanceof Dataflow) {
+      return "Only the driver can use datasets. To read one in a function, use mapWith or a join";
+    }
+    return culprit instanceof Record
+        ? "Add \"implements Serializable\" to the record"
+        : "Copy what it needs into local variables, make the object inside mapPartitions, or pass"
+            + " data through Dataflow.broadcast";
   }
 
   private static String holder(Object culprit, List<Object> earlier) {

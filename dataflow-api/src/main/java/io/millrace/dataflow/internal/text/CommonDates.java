@@ -52,14 +52,10 @@ final class CommonDates {
       throw new IllegalArgumentException(
           "not a date with a four-digit year in a known spelling; set datePattern(...)");
     }
-    int first = Integer.parseInt(date.group(1));
-    int second = Integer.parseInt(date.group(2));
-    if (first != second && first <= 12 && second <= 12) {
-      throw new IllegalArgumentException(
-          "day and month could be swapped; set datePattern(\"d/M/yyyy\") or datePattern(\"M/d/yyyy\")"
-              .replace('/', text.charAt(date.end(1))));
-    }
-    return finish(date, Math.min(first, second), Math.max(first, second), text);
+    // Even 31/1/2024 is refused: value by value, one column could be read in both orders.
+    throw new IllegalArgumentException(
+        "the day or the month may come first; set datePattern(\"d/M/yyyy\") or datePattern(\"M/d/yyyy\")"
+            .replace('/', text.charAt(date.end(1))));
   }
 
   private static Moment finish(Matcher date, int month, int day, String text) {

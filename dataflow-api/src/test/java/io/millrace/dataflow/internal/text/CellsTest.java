@@ -172,8 +172,6 @@ public class CellsTest {
             "2024-03-01 00:00:00")) {
       assertThat(Cells.parse(text, LocalDate.class)).as(text).isEqualTo(MARCH_1);
     }
-    assertThat(Cells.parse("3/13/2024", LocalDate.class)).isEqualTo(MARCH_1.plusDays(12));
-    assertThat(Cells.parse("13/3/2024", LocalDate.class)).isEqualTo(MARCH_1.plusDays(12));
     assertThat(Cells.parse("1 Mar 2024 12:05 AM", LocalDateTime.class))
         .isEqualTo(MARCH_1.atTime(0, 5));
   }
@@ -181,6 +179,10 @@ public class CellsTest {
   @Test
   public void doubtfulAndImpossibleDatesAreRefused() {
     assertRefused("01/03/2024", LocalDate.class, "datePattern(\"d/M/yyyy\")");
+    for (String text : List.of("3/13/2024", "13/3/2024", "3/3/2024", "Wed 3/13/2024 9:30")) {
+      assertRefused(text, LocalDateTime.class, "datePattern(\"M/d/yyyy\")");
+    }
+    assertRefused("31-01-2024", LocalDate.class, "datePattern(\"d-M-yyyy\")");
     assertRefused("01.03.24", LocalDate.class, "datePattern");
     assertRefused("2023-02-29", LocalDate.class, "not a leap year");
     assertRefused("2024-03-01T10:00", LocalDate.class, "lose the time");
