@@ -15,11 +15,8 @@ import io.millrace.dataflow.internal.codec.TypeTable;
 import io.millrace.dataflow.internal.io.Writing;
 import io.millrace.dataflow.internal.plan.Draft;
 import io.millrace.dataflow.internal.plan.Launched;
-import io.millrace.dataflow.internal.plan.Part;
-import io.millrace.dataflow.internal.plan.StageNote;
 import io.millrace.dataflow.internal.run.Cleanup;
 import io.millrace.dataflow.internal.run.Tally;
-import io.millrace.dataflow.internal.run.TaskResult;
 import io.millrace.dataflow.internal.ship.Cargo;
 import io.millrace.dataflow.internal.ship.JobDepot;
 import io.millrace.dataflow.internal.ship.Parcel;
@@ -30,13 +27,11 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.WeakHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.MRJobConfig;
-import org.jspecify.annotations.Nullable;
 
 /** The scheduler's job behind a dataflow. It gains a stage whenever the planner has settled one. */
 final class GrowingJob {
@@ -51,7 +46,7 @@ final class GrowingJob {
   private final JobDepot depot;
   private final FailurePolicy policy;
   private final Map<Cargo, Cargo> sent = new WeakHashMap<>();
-  private final List<Started> unfinished = new ArrayList<>();
+  private final List<StartedStage> unfinished = new ArrayList<>();
   private int stages;
   private int outputs;
   private int edges;
@@ -109,7 +104,7 @@ final class GrowingJob {
             : List.of(new Output(stages, draft.partitions(), draft.storage()));
     Extension extension = new Extension(stages, List.of(stage), output, encoding.edges());
     tell(() -> tracker.extend(id, extension));
-    Started started = new Started(draft, stages++, outputs);
+    StartedStage started = new StartedStage(this, draft, stages++, outputs);
     outputs += output.size();
     edges += encoding.edges().size();
     unfinished.add(started);
@@ -147,14 +142,14 @@ final class GrowingJob {
 
   /** Takes the stages' results at one moment, so that they stem from one version of their input. */
   void awaitTogether(List<Launched> wanted) throws IOException {
-    List<Started> waiting = new ArrayList<>(unfinished);
+    List<StartedStage> waiting = new ArrayList<>(unfinished);
     waiting.retainAll(wanted);
     if (waiting.isEmpty()) {
       return;
     }
     List<Integer> indexes = new ArrayList<>();
-    for (Started stage : waiting) {
-      indexes.add(stage.index);
+    for (StartedStage stage : waiting) {
+      indexes.add(stage.index());
     }
     List<List<Payload>> results = null;
     while (results == null) {
@@ -165,8 +160,16 @@ final class GrowingJob {
       }
     }
     for (int i = 0; i < waiting.size(); i++) {
-      waiting.get(i).finish(results.get(i));
+      waiting.get(i).finish(results.get(i), types, tallies, conf.getClassLoader());
     }
+  }
+
+  void finished(StartedStage stage) {
+    unfinished.remove(stage);
+  }
+
+  boolean isKnownToHaveEnded() {
+    return ended;
   }
 
   boolean hasEnded() throws IOException {
@@ -205,8 +208,8 @@ final class GrowingJob {
     JobStatus status = status(Duration.ZERO);
     if (status.hasEnded()) {
       ended = true;
-      for (Started stage : unfinished) {
-        String cause = FailureText.of(stage.note, call(() -> tracker.tasks(id, stage.index)));
+      for (StartedStage stage : unfinished) {
+        String cause = FailureText.of(stage.note(), call(() -> tracker.tasks(id, stage.index())));
         if (cause != null) {
           throw new DataflowException(cause);
         }
@@ -242,121 +245,5 @@ final class GrowingJob {
   private static IOException interrupted() {
     Thread.currentThread().interrupt();
     return new InterruptedIOException("The driver's thread was interrupted");
-  }
-
-  private final class Started implements Launched {
-    private final StageNote note;
-    private final List<List<Part>> tasks;
-    private final boolean counts;
-    private final int partitions;
-    private final int index;
-    private final int output;
-    private @Nullable List<TaskResult> results;
-    private boolean released;
-
-    Started(Draft draft, int index, int output) {
-      note = draft.note();
-      tasks = draft.tasks();
-      counts = draft.counts();
-      partitions = draft.partitions();
-      this.index = index;
-      this.output = output;
-    }
-
-    @Override
-    public StageNote note() {
-      return note;
-    }
-
-    @Override
-    public List<List<Part>> tasks() {
-      return tasks;
-    }
-
-    @Override
-    public int output() {
-      return output;
-    }
-
-    @Override
-    public List<TaskResult> results() throws IOException {
-      if (results == null) {
-        awaitTogether(List.of(this));
-      }
-      return Objects.requireNonNull(results);
-    }
-
-    @Override
-    public int partitions() {
-      return partitions;
-    }
-
-    @Override
-    public long bytes(int firstTask, int endTask, int partition) throws IOException {
-      long bytes = 0;
-      for (TaskResult task : results().subList(firstTask, endTask)) {
-        bytes += task.bytesIn(partition);
-      }
-      return bytes;
-    }
-
-    void finish(List<Payload> payloads) throws IOException {
-      List<TaskResult> all = new ArrayList<>();
-      long records = 0;
-      long bytes = 0;
-      for (Payload payload : payloads) {
-        TaskResult result = unpack(payload);
-        all.add(result);
-        types.addNames(result.typeNames);
-        records += result.storedRecords;
-        for (long partition : result.partitionBytes) {
-          bytes += partition;
-        }
-      }
-      results = all;
-      unfinished.remove(this);
-      if (partitions > 0) {
-        note.setOutcome(records, bytes);
-      }
-      // Last, since an accumulator may throw, and a cache of this stage outlives that.
-      if (counts) {
-        for (TaskResult result : all) {
-          absorb(result.tallies);
-        }
-      }
-    }
-
-    private TaskResult unpack(Payload payload) throws IOException {
-      try {
-        return Shipping.unpack(payload, TaskResult.class, conf.getClassLoader());
-      } catch (ClassNotFoundException e) {
-        throw new IOException("The driver lacks the class " + e.getMessage(), e);
-      }
-    }
-
-    private void absorb(Map<String, byte[]> added) {
-      for (Map.Entry<String, byte[]> entry : added.entrySet()) {
-        Tally tally = tallies.get(entry.getKey());
-        if (tally == null) {
-          throw new DataflowException("A function uses an accumulator of another Dataflow");
-        }
-        tally.absorb(types.newCodec().readValue(entry.getValue(), 0, entry.getValue().length));
-      }
-    }
-
-    @Override
-    public void release() throws IOException {
-      if (!released && !ended) {
-        // What a stage has added to accumulators counts, even if nothing reads its output.
-        var unused = results();
-        released = true;
-        GrowingJob.this.release(List.of(index));
-      }
-    }
-
-    @Override
-    public boolean isReleased() {
-      return released;
-    }
   }
 }
