@@ -100,6 +100,7 @@ public final class Dataflow implements AutoCloseable {
   public <T> Dataset<T> read(Source<T> source) {
     Site site = Site.here();
     Trial.of(source, site);
+    session.noteSource(source.describe());
     return new Dataset<>(this, new SourceNode(site, source, null));
   }
 
@@ -107,6 +108,7 @@ public final class Dataflow implements AutoCloseable {
   public <T> Dataset<T> read(Source<T> source, Rejects rejects) {
     Site site = Site.here();
     Trial.of(source, site);
+    session.noteSource(source.describe());
     return new Dataset<>(this, new SourceNode(site, source, rejects.take()));
   }
 

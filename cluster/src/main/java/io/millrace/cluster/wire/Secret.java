@@ -75,7 +75,8 @@ public final class Secret {
       throw new IOException(
           "There is no secret in "
               + home.resolve(FILE)
-              + ". Set millrace.home to the jobtracker's, or copy the file from there");
+              + ". If no jobtracker runs yet, start one, as with 'millrace cluster start'."
+              + " Otherwise set millrace.home to its own, or copy the file from there");
     }
     check(home.toRealPath(), WRITABLE_BY_ALL);
     return readFile(home);

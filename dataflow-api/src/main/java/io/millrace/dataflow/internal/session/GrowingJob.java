@@ -59,7 +59,8 @@ final class GrowingJob {
     R make() throws IOException, InterruptedException;
   }
 
-  GrowingJob(Configuration conf, TypeTable types, Map<String, Tally> tallies) throws IOException {
+  GrowingJob(String name, Configuration conf, TypeTable types, Map<String, Tally> tallies)
+      throws IOException {
     this.conf = conf;
     this.types = types;
     this.tallies = tallies;
@@ -72,7 +73,7 @@ final class GrowingJob {
             0,
             conf.getLong(MRJobConfig.TASK_TIMEOUT, FailurePolicy.DEFAULT.timeoutMillis()),
             conf.getBoolean(MRJobConfig.MAP_SPECULATIVE, true));
-    JobSpec spec = JobDescription.of(id, conf, cluster);
+    JobSpec spec = JobDescription.of(id, name, conf, cluster);
     depot = new JobDepot(spec.environment().exchangeDirectory(), conf);
     try {
       var unused = cluster.submit(spec, conf);
@@ -95,7 +96,7 @@ final class GrowingJob {
   Launched launch(Draft draft) throws IOException {
     // Encoding waits for the stage's inputs, whose tasks tell which classes they have stored.
     StageEncoding encoding = new StageEncoding(draft, stages, edges, this::send);
-    String name = draft.note().name() + " [" + String.join(", ", draft.note().operators()) + "]";
+    String name = "[" + String.join(", ", draft.note().operators()) + "]";
     Stage stage =
         new Stage(name, encoding.program(outputs, types.names()), encoding.tasks(), policy);
     List<Output> output =

@@ -30,7 +30,8 @@ final class JobDescription {
 
   private JobDescription() {}
 
-  static JobSpec of(String id, Configuration conf, Cluster cluster) throws IOException {
+  static JobSpec of(String id, String defaultName, Configuration conf, Cluster cluster)
+      throws IOException {
     UserGroupInformation user = UserGroupInformation.getCurrentUser();
     ByteSink tokens = new ByteSink(256);
     user.getCredentials().write(tokens);
@@ -47,7 +48,7 @@ final class JobDescription {
             ExchangeLocation.of(conf, user.getShortUserName(), id));
     return new JobSpec(
         id,
-        conf.getTrimmed(MRJobConfig.JOB_NAME, "dataflow"),
+        conf.getTrimmed(MRJobConfig.JOB_NAME, defaultName),
         new StageGraph(List.of(), List.of(), List.of()),
         Program.of(Cleanup.class, Payload.EMPTY),
         environment,

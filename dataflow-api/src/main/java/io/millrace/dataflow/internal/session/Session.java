@@ -32,6 +32,7 @@ public final class Session {
   private Held held = new Held();
   private @Nullable RunningAction innermost;
   private volatile PlanReport lastRun = PlanReport.EMPTY;
+  private volatile @Nullable String firstSource;
   private boolean closed;
 
   public Session(Configuration original) {
@@ -47,6 +48,13 @@ public final class Session {
 
   public TypeTable types() {
     return types;
+  }
+
+  /** The first source tells a job from others, unless the user has named it. */
+  public void noteSource(String description) {
+    if (firstSource == null) {
+      firstSource = description;
+    }
   }
 
   public void register(Tally tally) {
@@ -179,7 +187,12 @@ public final class Session {
 
   GrowingJob job() throws IOException {
     if (job == null) {
-      job = new GrowingJob(conf, types, tallies);
+      job =
+          new GrowingJob(
+              firstSource == null ? "dataflow" : "dataflow over " + firstSource,
+              conf,
+              types,
+              tallies);
     }
     return job;
   }
