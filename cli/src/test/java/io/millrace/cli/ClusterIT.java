@@ -70,7 +70,6 @@ public class ClusterIT {
 
   /** The client has exited by the time this returns, and its files are gone. */
   private String submitGreetings(ServerSocket test, String output) throws Exception {
-    terminal.write("in", "world");
     terminal.write("../greeting", "hello");
     terminal.write(
         "job.jar", JarBuilder.running(Greetings.class).add(Greetings.Greeter.class).bytes());
@@ -98,6 +97,7 @@ public class ClusterIT {
                 "-Dmillrace.timeout=3s")) {
       Daemon jobTracker = daemons.startJobTracker();
       cluster = daemons.clientOptions();
+      terminal.write("in", "world");
       String job = submitGreetings(test, "out");
       String doomed = submitGreetings(test, "doomed");
       assertThat(mapredJob("-kill", doomed)).contains("Killed job " + doomed);
